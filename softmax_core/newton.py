@@ -1,0 +1,157 @@
+"""Newton's method: w := w − t H⁻¹ ∂J/∂w, where the Hessian H is the loss's curvature.
+
+One sample's Hessian is (diag(P) − P Pᵀ) ⊗ x xᵀ. Three things make the method safe:
+
+- It works in whitened coordinates, so the features' units and overlap do not matter.
+- Adding one vector to every class changes nothing, so H is singular. Holding the last class
+  still removes that freedom.
+- The step is damped: its length t is halved until the loss falls.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from softmax_core.losses import Objective, Position, squared_error
+from softmax_core.model import Floats, predict, softmax
+from softmax_core.optimizers import GradientDescent
+
+MOST_SOLVED_DIRECTLY = 150  # unknowns; beyond this, writing H out costs more than it saves
+MOST_INSPECTED = 3000  # unknowns; beyond this, H is never written out
+RIDGE = 1e-13  # keeps H invertible where the probabilities have rounded to 0 and 1
+
+
+class Newton(GradientDescent):
+    """Takes no learning rate: the curvature says how far to go."""
+
+    def __init__(self, objective: Objective) -> None:
+        super().__init__(objective)
+        self.basis = whitening(objective)
+        self.inputs = [self.basis.T @ inputs for inputs, _ in objective.blocks]
+        self.penalty = self.basis.T * objective.penalties @ self.basis
+        self.free = objective.classes - 1
+        self.unknowns = self.free * len(self.penalty)
+
+    def slope(self, here: Position) -> Floats:
+        """The mean loss's gradient, in whitened coordinates."""
+        return here.gradient @ self.basis / self.objective.scale
+
+    def steepness(self, here: Position) -> float:
+        return float(np.abs(self.slope(here)).max(initial=0))
+
+    def step(self, here: Position, learning_rate: float) -> Position:
+        if self.objective.loss is squared_error:
+            # A bowl, with H = 2 x xᵀ + λ; whitening has made x xᵀ + λ the identity.
+            hessian = 2 * np.eye(len(self.penalty)) - self.penalty
+            move = np.linalg.solve(hessian, self.slope(here).T).T
+        elif self.unknowns <= MOST_SOLVED_DIRECTLY:
+            move = self.solve(self.hessian(here), here)
+        else:
+            move = conjugate_gradients(self.hessian_times(here), self.slope(here))
+        return line_search(self.objective, here, move @ self.basis.T)
+
+    def probabilities(self, here: Position) -> list[Floats]:
+        return [softmax(here.weights @ inputs) for inputs, _ in self.objective.blocks]
+
+    def hessian(self, here: Position) -> Floats:
+        free, n = self.free, len(self.penalty)
+        outer, diagonal = np.zeros((free * n, free * n)), np.zeros((free * n, n))
+        for P, inputs in zip(self.probabilities(here), self.inputs, strict=True):
+            weighted = (P[:free, None] * inputs).reshape(free * n, inputs.shape[1])
+            outer -= weighted @ weighted.T
+            diagonal += weighted @ inputs.T
+        hessian = outer.reshape(free, n, free, n) / self.objective.samples
+        k = np.arange(free)
+        hessian[k, :, k] += diagonal.reshape(free, n, n) / self.objective.samples + self.penalty
+        hessian -= self.penalty[:, None] / self.objective.classes  # L2 sees centred weights
+        return hessian.reshape(outer.shape) + RIDGE * np.eye(free * n)
+
+    def solve(self, hessian: Floats, here: Position) -> Floats:
+        slope = self.slope(here)
+        move = np.zeros_like(slope)
+        move[:-1] = np.linalg.solve(hessian, slope[:-1].ravel()).reshape(move[:-1].shape)
+        return move - move.sum(axis=0) / len(move)
+
+    def hessian_times(self, here: Position) -> Callable[[Floats], Floats]:
+        """v ↦ H v, without writing H out."""
+        blocks = list(zip(self.probabilities(here), self.inputs, strict=True))
+
+        def times(move: Floats) -> Floats:
+            bend = np.zeros_like(move)
+            for P, inputs in blocks:
+                change = P * (move @ inputs)
+                bend += (change - P * change.sum(axis=0)) @ inputs.T
+            return bend / self.objective.samples + move @ self.penalty + RIDGE * move
+
+        return times
+
+    def has_optimum(self, here: Position) -> bool:
+        """Where the loss has levelled off: is this a minimum, or a slope that never ends?"""
+        objective = self.objective
+        if objective.l2 or objective.loss is squared_error or not self.unknowns:
+            return True
+        if here.weights.any() and all(predict(here.weights @ objective.inputs) == objective.labels):
+            return False
+        if self.unknowns > MOST_INSPECTED or self.steepness(here) > 1e-6:
+            return True
+        # Some of the classes may be separable. Then the loss is flat along the way that parts
+        # them, and each step still shrinks the wrong classes' probabilities by a factor of e.
+        hessian = self.hessian(here)
+        move = self.solve(hessian, here)
+        changes = zip(self.probabilities(here), (move @ x for x in self.inputs), strict=True)
+        shrinking = max((change - (P * change).sum(axis=0)).max() for P, change in changes)
+        return bool(shrinking < 0.5 and np.linalg.eigvalsh(hessian)[0] > 100 * RIDGE)
+
+
+def whitening(objective: Objective) -> Floats:
+    """Directions for the weights (as columns) along which x xᵀ + λ averages to the identity."""
+    basis = np.eye(len(objective.inputs))
+    if objective.bias:  # measure from the first sample, or a large offset would swamp the rest
+        basis[-1, :-1] = -objective.inputs[:-1, 0]
+    moments = np.diag(objective.penalties)
+    for inputs, _ in objective.blocks:
+        moved = basis.T @ inputs
+        moments += moved @ moved.T / objective.samples
+    sizes = np.sqrt(np.diag(moments))
+    sizes[sizes == 0] = 1
+    variances, directions = np.linalg.eigh(moments / np.outer(sizes, sizes))
+    distinct = variances > 1e-14 * variances[-1]  # the rest only repeat other features
+    return basis / sizes @ directions[:, distinct] / np.sqrt(variances[distinct])
+
+
+def line_search(objective: Objective, here: Position, move: Floats) -> Position:
+    """Go along −move as far as helps. Returns `here` when no step does."""
+    promised = np.vdot(here.gradient, move)
+    rounding = 1e-14 * (here.loss + objective.scale)
+    for halvings in range(60):
+        length = 0.5**halvings
+        there = objective.at(here.weights - length * move)
+        if there.loss <= here.loss - 1e-4 * length * promised + rounding:
+            break
+    else:
+        return here
+    # Far from the optimum the loss flattens as we go, and a longer step saves a whole Hessian.
+    while length < 8 and np.vdot(there.gradient, move) > 0.15 * promised > 1e-3 * here.loss:
+        length *= 2
+        further = objective.at(here.weights - length * move)
+        if not further.loss < there.loss:
+            break
+        there = further
+    return there
+
+
+def conjugate_gradients(times: Callable[[Floats], Floats], target: Floats) -> Floats:
+    """Solve H x = target from products with H alone, more exactly as the target gets small."""
+    solution, residual, direction = np.zeros_like(target), target, target
+    size = np.vdot(residual, residual)
+    enough = size * min(0.1, size**0.25)
+    for _ in range(2 * target.size):
+        if size <= enough:
+            break
+        bent = times(direction)
+        length = size / np.vdot(direction, bent)
+        solution += length * direction
+        residual = residual - length * bent
+        size, previous = np.vdot(residual, residual), size
+        direction = residual + size / previous * direction
+    return solution

@@ -1,0 +1,172 @@
+"""A run: training, remembered well enough to replay it. A pure function of data and recipe."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from softmax_core.datasets import Split
+from softmax_core.features import fit_features
+from softmax_core.losses import LOSSES, Objective
+from softmax_core.metrics import Curves, measure
+from softmax_core.model import Floats, Integers
+from softmax_core.training import DIVERGED, descend, make_optimizer
+
+SNAPSHOTS = 2000
+NEWTON_STEPS = 100  # it needs about ten
+NEWTON_TOL = 1e-9
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The model, and how it is trained."""
+
+    lr: float = 0.1
+    steps: int = 1000
+    optimizer: str = "gd"
+    batch: int = 10  # for "minibatch"
+    changes: tuple[tuple[int, float], ...] = ()  # from this step on, this learning rate
+    bias: bool = True
+    reduction: str = "mean"
+    l2: float = 0.0
+    standardise: bool = False
+    degree: int = 1
+    loss: str = "softmax"
+    seed: int = 0
+
+    @property
+    def most_steps(self) -> int:
+        return min(self.steps, NEWTON_STEPS) if self.optimizer == "newton" else self.steps
+
+    @property
+    def batch_size(self) -> int | None:
+        return {"minibatch": self.batch, "sgd": 1}.get(self.optimizer)
+
+    def learning_rates(self) -> Floats:
+        """Entry t is the rate that leads from step t to step t + 1."""
+        rates = np.full(self.most_steps, float(self.lr))
+        for step, rate in sorted(self.changes):
+            rates[step:] = rate
+        return rates
+
+
+class Snapshot(NamedTuple):
+    step: int
+    weights: Floats
+    batch: Integers | None  # what the next step learns from
+
+
+def snapshot_steps(steps: int) -> Integers:
+    """Every step of a short run; of a long one, all the early steps and then ever fewer."""
+    if steps <= SNAPSHOTS:
+        return np.arange(steps + 1)
+    dense = SNAPSHOTS // 4
+    sparse = np.geomspace(dense, steps, SNAPSHOTS - dense).round().astype(np.intp)
+    return np.union1d(np.arange(dense), sparse)
+
+
+class Run:
+    """Call `advance` to train, in one go or a slice of time at a time."""
+
+    def __init__(self, data: Split, recipe: Recipe) -> None:
+        self.data, self.recipe = data, recipe
+        self.features = fit_features(data.train.X, recipe.degree, recipe.standardise, recipe.bias)
+        self.objective, self.test_objective = (
+            Objective(
+                self.features.inputs(part.X),
+                part.y,
+                part.classes,
+                bias=recipe.bias,
+                loss=LOSSES[recipe.loss],
+                l2=recipe.l2,
+                reduction=recipe.reduction,
+            )
+            for part in data
+        )
+        self.optimizer = make_optimizer(
+            recipe.optimizer, self.objective, recipe.batch_size, recipe.seed
+        )
+        shape = (0, data.train.classes, len(self.features.powers))
+        self.finished = False
+        self.losses = np.empty(0)  # at every step; all that follows is per snapshot
+        self.steps = np.empty(0, np.intp)
+        self.weights = np.empty(shape)
+        self.next_weights = np.empty(shape)  # one step later; the last step has none
+        self.batches: list[Integers | None] = []
+        self.curves = Curves(*np.empty((4, 0)))
+        self._losses: list[float] = []
+        self._kept: list[Snapshot] = []
+        self._successors: list[Floats] = []
+        self._training = self._train()
+
+    def advance(self, seconds: float = math.inf) -> "Run":
+        deadline = time.perf_counter() + seconds
+        finished = True
+        with np.errstate(over="ignore", invalid="ignore"):  # blowing up is a result, too
+            for _ in self._training:
+                if time.perf_counter() > deadline:
+                    finished = False
+                    break
+            self._publish()
+        self.finished = finished
+        return self
+
+    def _train(self) -> Iterator[None]:
+        recipe = self.recipe
+        wanted = set(snapshot_steps(recipe.most_steps).tolist())
+        tol = NEWTON_TOL if recipe.optimizer == "newton" else 0
+        for step, here in enumerate(descend(self.optimizer, recipe.learning_rates(), tol)):
+            self._losses.append(here.loss)
+            if step - 1 in wanted:
+                self._successors.append(here.weights)
+            if step in wanted:
+                self._kept.append(Snapshot(step, here.weights, self.optimizer.batch))
+            yield
+        if step not in wanted:
+            self._kept.append(Snapshot(step, here.weights, self.optimizer.batch))
+
+    def _publish(self) -> None:
+        """Move what training has gathered into the arrays, measuring the new snapshots."""
+        self.losses = np.append(self.losses, self._losses)
+        if self._successors:
+            self.next_weights = np.concatenate([self.next_weights, np.array(self._successors)])
+        if self._kept:
+            steps, weights, batches = zip(*self._kept, strict=True)
+            stack = np.array(weights)
+            new = measure(stack, self.objective, self.test_objective)
+            self.curves = Curves(*map(np.append, self.curves, new))
+            self.weights = np.concatenate([self.weights, stack])
+            # A copy, or each batch would keep its whole pass's order in memory.
+            self.batches += [batch if batch is None else batch.copy() for batch in batches]
+            self.steps = np.append(self.steps, steps)
+        self._losses, self._kept, self._successors = [], [], []
+
+    @property
+    def last_step(self) -> int:
+        return int(self.steps[-1])
+
+    def snapshot_at(self, step: float) -> int:
+        """The index of the last snapshot at or before a step."""
+        return int(np.searchsorted(self.steps, step, side="right")) - 1
+
+    def passes(self, steps: Integers) -> Floats:
+        """How many times over the data has been seen by these steps."""
+        samples = self.objective.samples
+        size = self.recipe.batch_size or samples
+        whole, batches = np.divmod(steps, math.ceil(samples / size))
+        return whole + batches * size / samples
+
+    @property
+    def diverged(self) -> bool:
+        overflowed = self.last_step < self.recipe.most_steps and self.recipe.optimizer != "newton"
+        return self.finished and bool(
+            overflowed or self.losses[-1] > DIVERGED * self.objective.scale
+        )
+
+    def share_of_rises(self, by: float) -> float:
+        """How many of the steps raise the loss by more than this fraction."""
+        rises = self.losses[1:] > self.losses[:-1] * (1 + by) + 1e-12 * self.objective.scale
+        return float(rises.mean()) if len(rises) else 0.0
