@@ -129,7 +129,7 @@ class Run:
             self._kept.append(Snapshot(step, here.weights, self.optimizer.batch))
 
     def _publish(self) -> None:
-        """Move what training has gathered into the arrays, measuring the new snapshots."""
+        """Measure the new snapshots. Arrays are replaced, so a shallow copy of a run holds still."""
         self.losses = np.append(self.losses, self._losses)
         if self._successors:
             self.next_weights = np.concatenate([self.next_weights, np.array(self._successors)])
@@ -140,7 +140,7 @@ class Run:
             self.curves = Curves(*map(np.append, self.curves, new))
             self.weights = np.concatenate([self.weights, stack])
             # A copy, or each batch would keep its whole pass's order in memory.
-            self.batches += [batch if batch is None else batch.copy() for batch in batches]
+            self.batches = self.batches + [b if b is None else b.copy() for b in batches]
             self.steps = np.append(self.steps, steps)
         self._losses, self._kept, self._successors = [], [], []
 

@@ -1,0 +1,1 @@
+"""All that is shown. The maths comes from softmax_core."""

@@ -1,0 +1,162 @@
+"""The lessons, as data. Their words are in the catalogues, under `lesson.<number>`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from softmax_app.notation import exact, number, percent
+from softmax_app.settings import Settings
+from softmax_core.metrics import confusion, recall
+from softmax_core.model import predict, softmax
+from softmax_core.runs import Run
+
+Figures = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    settings: Settings
+    controls: tuple[str, ...] = ()
+    variants: tuple[dict[str, Any], ...] = ({},)  # with several, a race
+    figures: Callable[[Settings, list[Run]], Figures] = lambda settings, runs: {}
+    view: dict[str, Any] = field(default_factory=dict)  # fields of View
+    measure: str = "loss"  # what the curves open on
+    sequel: Settings | None = None  # a second run that a button offers after the answer
+
+    def runs(self, settings: Settings) -> list[Settings]:
+        return [replace(settings, **variant) for variant in self.variants]
+
+    def words(self, settings: Settings, runs: list[Run]) -> Figures:
+        """All that the answer may quote. Runs are lettered a, b, c."""
+        figures = self.figures(settings, runs)
+        for letter, run in zip("abcd", runs, strict=False):
+            figures[f"accuracy_{letter}"] = percent(run.curves.train_accuracy[-1])
+            figures[f"loss_{letter}"] = number(run.losses[-1] / run.objective.scale, 3)
+            figures[f"lr_{letter}"] = exact(run.recipe.lr)
+            figures[f"points_{letter}"] = f"{run.objective.samples:,}"
+        return figures
+
+
+SCORES, SHIFT = (2.0, 1.0, -1.0), 1000.0  # lesson 2 has scores to drag in place of a run
+
+
+def score_figures() -> Figures:
+    def listed(values: Any, decimals: int) -> str:
+        return ", ".join(f"{value:.{decimals}f}" for value in np.ravel(values)).replace("-", "−")
+
+    scores = np.array(SCORES)[:, None]
+    return {
+        "scores": listed(scores, 0),
+        "probabilities": listed(softmax(scores), 3),
+        "shift": exact(SHIFT),
+        "shifted": listed(softmax(scores + SHIFT), 3),
+    }
+
+
+def middle_recall(run: Run) -> float:
+    return recall(confusion(run.weights[-1], run.objective))[run.objective.classes // 2]
+
+
+def loss_after_one_pass(run: Run) -> float:
+    return run.losses[min(np.searchsorted(run.passes(np.arange(len(run.losses))), 1), run.last_step)]
+
+
+def weight_size(run: Run, step: int) -> float:
+    """‖W‖, without the biases."""
+    return float(np.linalg.norm(run.weights[run.snapshot_at(step)][:, run.features.powers.any(1)]))
+
+
+def against_the_best(settings: Settings, run: Run) -> tuple[float, float]:
+    """The best possible rule's accuracy on the test set, and how often the run agrees with it."""
+    test = run.test_objective
+    X = run.data.test.X
+    best = predict(settings.layout.best_weights() @ np.vstack([X.T, np.ones(len(X))]))
+    ours = predict(run.weights[-1] @ test.inputs)
+    return float(np.mean(best == test.labels)), float(np.mean(best == ours))
+
+
+def _each(name: str, measure: Callable[[Run], str]) -> Callable[[Settings, list[Run]], Figures]:
+    return lambda _, runs: {
+        f"{name}_{letter}": measure(run) for letter, run in zip("abcd", runs, strict=False)
+    }
+
+
+def _first_step(_: Settings, runs: list[Run]) -> Figures:
+    return {"before": number(runs[0].losses[0]), "after": number(runs[0].losses[1])}
+
+
+def _growth(settings: Settings, runs: list[Run]) -> Figures:
+    figures = {"settled": number(weight_size(runs[1], settings.steps), 2)}
+    for name, step in zip(("early", "middle", "late"), settings.steps // np.array([100, 10, 1]), strict=True):
+        figures |= {name: f"{step:,}", f"size_{name}": number(weight_size(runs[0], step), 2)}
+    return figures
+
+
+def _best(settings: Settings, runs: list[Run]) -> Figures:
+    best, agreement = against_the_best(settings, runs[0])
+    ours = runs[0].curves.test_accuracy[-1]
+    return {"best": percent(best), "agreement": percent(agreement), "ours": percent(ours)}
+
+
+LESSONS = {
+    1: Lesson(
+        Settings(data="line", spread=0.7, lr=0.05, steps=500),
+        controls=("spread", "seed"),
+        variants=({"loss": "squared"}, {"loss": "softmax"}),
+        figures=_each("found", lambda run: percent(middle_recall(run))),
+        measure="recall",
+    ),
+    2: Lesson(Settings(), variants=(), figures=lambda settings, runs: score_figures()),
+    3: Lesson(
+        Settings(data="three", reduction="sum", bias=False, steps=1),
+        controls=("lr",),
+        figures=_first_step,
+        view={"panel": "weights"},
+        sequel=Settings(),
+    ),
+    4: Lesson(Settings(), ("spread", "seed"), ({"bias": False}, {"bias": True})),
+    5: Lesson(
+        Settings(spread=1.2, steps=300),
+        controls=("steps", "seed"),
+        variants=({"lr": 0.003}, {"lr": 0.3}, {"lr": 3.0}),
+    ),
+    6: Lesson(
+        Settings(spread=1.2, reduction="sum", lr=0.001),
+        controls=("lr", "reduction"),
+        variants=({"points": 10}, {"points": 1000}),
+    ),
+    7: Lesson(
+        Settings(),
+        controls=("lr", "seed"),
+        variants=(  # five passes each
+            {"steps": 5},
+            {"optimizer": "minibatch", "steps": 150},
+            {"optimizer": "sgd", "steps": 1500},
+        ),
+        figures=_each("pass", lambda run: number(loss_after_one_pass(run), 3)),
+        view={"by": "passes"},
+    ),
+    8: Lesson(
+        Settings(data="circle", spread=0.4, points=30, lr=0.5, steps=10_000),
+        controls=("spread", "steps"),
+        variants=({"l2": 0.0}, {"l2": 0.01}),
+        figures=_growth,
+        measure="size",
+    ),
+    9: Lesson(Settings(data="rings", steps=2000), ("spread", "seed"), ({"degree": 1}, {"degree": 2})),
+    10: Lesson(
+        Settings(stretch=100.0),
+        controls=("stretch", "lr"),
+        variants=({"standardise": False}, {"standardise": True}),
+        measure="accuracy",
+    ),
+    11: Lesson(
+        Settings(data="circle", spread=1.2, points=1000, lr=0.5, steps=300),
+        controls=("spread", "points"),
+        figures=_best,
+        view={"refs": ("best",)},
+        measure="accuracy",
+    ),
+}

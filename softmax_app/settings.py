@@ -1,0 +1,143 @@
+"""What the user has chosen: the Settings of a run, and the View of it. Together, the URL."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+from softmax_core.datasets import CLASSICS, LAYOUTS, Layout
+from softmax_core.losses import LOSSES
+from softmax_core.runs import Recipe
+from softmax_core.training import OPTIMIZERS
+
+MOST_POINTS = 100_000
+MOST_PINS = 4
+MOST_EDITS = 250  # with more, the link outgrows what proxies accept
+MOST_CHANGES = 20
+
+RANGES: dict[str, tuple[float, float]] = {
+    "classes": (2, 12),
+    "points": (1, MOST_POINTS // 2),
+    "spread": (0.05, 5.0),
+    "seed": (0, 9999),
+    "imbalance": (1.0, 20.0),
+    "stretch": (1.0, 1000.0),
+    "noise": (0.0, 0.4),
+    "lr": (1e-5, 100.0),
+    "steps": (1, 100_000),
+    "batch": (1, 256),
+    "l2": (0.0, 10.0),
+    "degree": (1, 3),
+    "chapter": (1, 5),
+    "lesson": (1, 11),
+}
+CHOICES: dict[str, tuple[str, ...]] = {
+    "data": (*LAYOUTS, "three", *CLASSICS, "upload"),
+    "optimizer": tuple(OPTIMIZERS),
+    "reduction": ("mean", "sum"),
+    "loss": tuple(LOSSES),
+    "lang": ("en", "zh"),
+    "page": ("playground", "derivation", "lessons"),
+    "stage": ("question", "play", "answer"),
+    "panel": ("point", "weights", "errors", "table", "compare", "export"),
+    "by": ("steps", "passes"),
+    "refs": ("optimum", "best", "sklearn"),
+}
+NO_FEATURE = "-"  # as x2: use one feature only
+
+
+class Added(NamedTuple):
+    x1: float
+    x2: float
+    label: int
+
+
+class Removed(NamedTuple):
+    point: int  # a row of the training set; −1, −2, … are the points added, in their order
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that decides a run. Layout and Recipe explain the fields of the same name."""
+
+    data: str = Layout.shape
+    classes: int = Layout.classes
+    points: int = Layout.points
+    spread: float = Layout.spread
+    seed: int = Layout.seed
+    imbalance: float = Layout.imbalance
+    stretch: float = Layout.stretch
+    noise: float = Layout.noise
+    # For tables. Empty or None means "work it out".
+    x1: str = ""
+    x2: str = ""
+    label: str = ""
+    sheet: str = ""
+    header: bool | None = None
+    keep_na: bool = False
+    edits: tuple[Added | Removed, ...] = ()
+
+    lr: float = Recipe.lr
+    steps: int = Recipe.steps
+    optimizer: str = Recipe.optimizer
+    batch: int = Recipe.batch
+    changes: tuple[tuple[int, float], ...] = ()
+    bias: bool = Recipe.bias
+    reduction: str = Recipe.reduction
+    l2: float = Recipe.l2
+    standardise: bool | None = None  # None: tables are, generated data is not
+    degree: int = Recipe.degree
+    loss: str = Recipe.loss
+
+    @property
+    def is_table(self) -> bool:
+        return self.data in CLASSICS or self.data == "upload"
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.data, **{f.name: getattr(self, f.name) for f in fields(Layout)[1:]})
+
+    @property
+    def recipe(self) -> Recipe:
+        values = {f.name: getattr(self, f.name) for f in fields(Recipe)}
+        if self.standardise is None:
+            values["standardise"] = self.is_table
+        return Recipe(**values)
+
+    @property
+    def data_only(self) -> "Settings":
+        """These settings without their training: equal wherever the data is equal."""
+        training = (f.name for f in fields(Recipe) if f.name != "seed")
+        return replace(self, **{name: getattr(Settings, name) for name in training})
+
+    def changed(self, **changes: Any) -> "Settings":
+        """A user's change, without whatever it has made meaningless."""
+        touched = {name for name, value in changes.items() if getattr(self, name) != value}
+        lapsed: dict[str, Any] = {}
+        if touched & {"classes", "points", "seed", "imbalance", "keep_na", "data"}:
+            kept = (edit for edit in self.edits if isinstance(edit, Added) or edit.point < 0)
+            lapsed["edits"] = tuple(kept)  # the rows are other points now
+        other_table = "data" in touched and not {self.data, changes["data"]} <= {*LAYOUTS, "three"}
+        if other_table or touched & {"x1", "x2", "label", "sheet", "header"}:
+            lapsed["edits"] = ()  # they were drawn in other units
+        if other_table or touched & {"sheet", "header"}:
+            lapsed |= {"x1": "", "x2": "", "label": "", "keep_na": False}
+        if other_table:
+            lapsed |= {"sheet": "", "header": None, "standardise": None}
+        new = replace(self, **(lapsed | changes))
+        return replace(new, points=min(new.points, MOST_POINTS // new.classes))
+
+
+@dataclass(frozen=True)
+class View:
+    """What is on show, and how."""
+
+    lang: str = "en"
+    page: str = "playground"
+    chapter: int = 1
+    lesson: int = 1
+    stage: str = "question"
+    present: bool = False
+    autoplay: bool = True
+    panel: str | None = None
+    pins: tuple[Settings, ...] = ()
+    by: str = "steps"
+    refs: tuple[str, ...] = ()
