@@ -1,0 +1,22 @@
+"""Turn the file that a teacher already has into a data set.
+
+    bytes → cells of text → a DataFrame → a TableDataset
+
+`text` and `workbook` cut a file into cells, `layout` finds the header among them, `numerals` and
+`labels` say what a column means, and `dataset` keeps the rows that can be trained on.
+"""
+
+from softmax_core.tables.dataset import TableDataset, dataset_from_table
+from softmax_core.tables.errors import MESSAGES, TableError
+from softmax_core.tables.guessing import guess_columns, numeric_columns
+from softmax_core.tables.reading import read_table
+
+__all__ = [
+    "MESSAGES",
+    "TableDataset",
+    "TableError",
+    "dataset_from_table",
+    "guess_columns",
+    "numeric_columns",
+    "read_table",
+]

@@ -1,0 +1,100 @@
+"""From a DataFrame and a choice of columns to the arrays that a model trains on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from softmax_core.datasets import Dataset
+from softmax_core.tables.errors import TableError
+from softmax_core.tables.labels import find_lookalikes, label_texts, sort_classes, stored_spellings
+from softmax_core.tables.limits import MAX_CLASSES
+from softmax_core.tables.numerals import parse_numbers, refuse_cells
+
+LARGEST_FEATURE = 1e150  # Standardising squares the values, and floats end near 1e308.
+
+
+@dataclass(frozen=True, eq=False)
+class TableDataset(Dataset):
+    """A data set, with an account of the table's rows that it leaves out."""
+
+    label_name: str
+    dropped: int
+    missing: dict[str, int]  # For each chosen column with gaps, the rows that lack it.
+    na_labels: int  # Rows whose label is the text NA, whether they were kept or not.
+
+
+def dataset_from_table(
+    table: pd.DataFrame,
+    features: Sequence[str | int],
+    label: str | int,
+    *,
+    keep_na: bool = False,
+) -> TableDataset:
+    """Keep the rows that have every chosen column, given by name or by position from 1.
+
+    The label NA counts as missing, as in R, unless `keep_na` makes it a class.
+    """
+    chosen = _choose_columns(table, [features] if isinstance(features, str) else features, label)
+    *feature_names, label_name = chosen
+    decimal = table.attrs.get("decimal", "")
+    X = np.column_stack([feature_values(chosen[name], decimal) for name in feature_names])
+    labels = label_texts(chosen[label_name], stored_spellings(table).get(label_name, {}))
+
+    is_na = labels == "NA"
+    gaps = np.column_stack([np.isnan(X), labels.isna() | (is_na & (not keep_na))])
+    complete = np.flatnonzero(~gaps.any(axis=1))
+    if len(complete) == 0:
+        raise TableError("no_complete_rows", columns=", ".join(chosen))
+
+    class_names = _class_names(labels.iloc[complete], label_name)
+    return TableDataset(
+        X=X[complete],
+        y=pd.Index(class_names).get_indexer(pd.Index(labels.iloc[complete])),
+        class_names=tuple(class_names),
+        feature_names=tuple(feature_names),
+        label_name=label_name,
+        dropped=len(table) - len(complete),
+        missing={name: int(n) for name, n in zip(chosen, gaps.sum(axis=0), strict=True) if n},
+        na_labels=int(is_na.sum()),
+    )
+
+
+def feature_values(column: pd.Series, decimal: str) -> np.ndarray:
+    """A column as floats, with NaN in the gaps. Refuses words and infinities."""
+    if column.dtype.kind in "biuf":
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+    else:
+        values = parse_numbers(column.astype("str").str.strip(), decimal)
+    refuse_cells("infinite_number", column, np.abs(values) > LARGEST_FEATURE)
+    return values
+
+
+def _choose_columns(
+    table: pd.DataFrame, features: Sequence[str | int], label: str | int
+) -> dict[str, pd.Series]:
+    """The features and then the label, by name."""
+    if len(features) == 0:
+        raise TableError("no_features")
+    names = [str(name) for name in table.columns]
+    chosen = {}
+    for column in [*features, label]:
+        if column not in names and column not in range(1, len(names) + 1):
+            raise TableError("unknown_column", column=str(column), columns=", ".join(names))
+        index = names.index(column) if isinstance(column, str) else column - 1
+        if names[index] in chosen:
+            raise TableError("repeated_column", column=names[index])
+        chosen[names[index]] = table.iloc[:, index]
+    return chosen
+
+
+def _class_names(labels: pd.Series, column: str) -> list[str]:
+    names = labels.unique().tolist()
+    if len(names) == 1:
+        raise TableError("one_class", column=column, value=names[0])
+    if len(names) > MAX_CLASSES:
+        raise TableError("too_many_classes", column=column, count=len(names), limit=MAX_CLASSES)
+    if pair := find_lookalikes(names):
+        raise TableError("similar_classes", column=column, first=pair[0], second=pair[1])
+    return sort_classes(names)

@@ -1,0 +1,151 @@
+"""Guess which column is the label, and which two features show its classes best."""
+
+import re
+from contextlib import suppress
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from softmax_core.tables.dataset import dataset_from_table, feature_values
+from softmax_core.tables.errors import TableError
+from softmax_core.tables.labels import Spellings, label_texts, stored_spellings
+from softmax_core.tables.limits import MAX_CLASSES, SAMPLE_ROWS
+from softmax_core.tables.numerals import GAPS, mostly_numbers
+
+LABEL_NAME = re.compile(
+    r"(^|[\W_])(label|class|species|target|category|outcome|diagnosis|variety|survived)([\W_]|$)"
+    r"|类别|标签|分类|种类|品种",
+    re.IGNORECASE,
+)
+ID_NAME = re.compile(
+    r"(?i:(^|[\W_])id([\W_]|$)|^(index|idx|no\.?|nr\.?|#|row[\W_]?(names?|num\w*|no|id)?)$"
+    r"|^unnamed|^(sample|case|serial|record|code)[\W_].*(no\.?|number)$)"
+    r"|[a-z](Id|ID)$|编号|序号|学号|[^\x00-\x7f]ID$"
+)
+SCORED_ROWS = 2_000
+SHORTLIST = 15
+
+
+def numeric_columns(table: pd.DataFrame) -> list[str]:
+    """The columns that can be offered as features.
+
+    One with a stray word among its numbers is included, so that choosing it names the word.
+    """
+    return [str(name) for name, column in table.items() if _is_numeric(column)]
+
+
+def guess_columns(table: pd.DataFrame) -> tuple[list[str], str]:
+    """Two features, or one if there is no other, and the label. Never an id or a row number."""
+    columns = {str(name): column for name, column in table.items()}
+    ids = {name for index, name in enumerate(columns) if _is_id(columns[name], index == 0)}
+    measured = [name for name in numeric_columns(table) if name not in ids]
+    if not measured or table.empty:
+        raise TableError("no_numeric_column")
+
+    spellings = stored_spellings(table)
+    label = _guess_label({name: columns[name] for name in columns if name not in ids}, spellings)
+    candidates = [name for name in measured if name != label]
+    if not candidates:
+        raise TableError("no_numeric_column")
+
+    labels = label_texts(columns[label], spellings.get(label, {}))
+    rows = np.flatnonzero(labels.notna())
+    rows = np.random.default_rng(0).permutation(rows)[:SCORED_ROWS]
+    usable = {}
+    for name in candidates:
+        with suppress(TableError):
+            usable[name] = feature_values(columns[name], table.attrs.get("decimal", ""))[rows]
+    # Rather than make do with one feature, choose a faulty one, so that its fault gets named.
+    faulty = [name for name in candidates if name not in usable]
+    features = [*_best_pair(usable, pd.factorize(labels.iloc[rows])[0]), *faulty][:2]
+    if not 2 <= labels[labels != "NA"].nunique() <= MAX_CLASSES:
+        dataset_from_table(table, features, label, keep_na=True)  # It raises with the reason.
+    return features, label
+
+
+def _is_numeric(column: pd.Series) -> bool:
+    if column.dtype.kind in "biuf":
+        return bool(column.notna().any())
+    spread = column.dropna().iloc[:: max(column.count() // SAMPLE_ROWS, 1)]
+    return mostly_numbers(str(cell).strip() for cell in spread.tolist())
+
+
+def _is_id(column: pd.Series, is_first: bool) -> bool:
+    name = str(column.name)
+    named_id = bool(ID_NAME.search(name)) and not LABEL_NAME.search(name)
+    if column.dtype.kind not in "iuf":
+        return named_id
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    values = values[np.isfinite(values)]
+    if len(values) < 3 or (values != values.round()).any():
+        return False
+    steps = np.diff(values)
+    if named_id or (steps == 1).all():
+        return True
+    # Rows may have been removed or shuffled since the first column numbered them.
+    if not is_first or len(np.unique(values)) < len(values):
+        return False
+    unnamed = name == "1"
+    looks_counted = (steps > 0).all() or np.ptp(values) < (10 if unnamed else 1) * len(values)
+    return bool(looks_counted) and len(values) > MAX_CLASSES
+
+
+def _guess_label(columns: dict[str, pd.Series], spellings: dict[str, Spellings]) -> str:
+    names = list(columns)
+    first, last = names[0], names[-1]
+
+    def merit(name: str) -> tuple[bool, ...]:
+        column = columns[name]
+        is_text = not _is_numeric(column)
+        is_named = bool(LABEL_NAME.search(name))
+        classes = _few_classes(column, spellings.get(name, {}))
+        is_code = bool(classes) and all(re.fullmatch(r"[+-]?\d+(\.0+)?", c) for c in classes - GAPS)
+        repeats = 2 <= len(classes) < len(column)
+        return (  # Each test only breaks the ties of those before it.
+            is_named and (is_text or is_code) and len(classes) >= 2,
+            repeats and (is_text or is_code),
+            is_named,
+            len(classes) >= 2 and is_text and name == last,
+            name in (first, last),
+            is_text,
+            name.lower() == "y",
+            name == last,
+        )
+
+    return max(columns, key=merit)
+
+
+def _few_classes(column: pd.Series, spellings: Spellings) -> set[str]:
+    """The classes that a column would give, or none if there would be too many."""
+    # Some of the values may yet turn out to be gaps, or the same name with spaces around it.
+    if any(len(part.unique()) > 3 * MAX_CLASSES for part in (column.head(SAMPLE_ROWS), column)):
+        return set()
+    classes = set(label_texts(column.drop_duplicates(), spellings).dropna()) - {"NA"}
+    return classes if len(classes) <= MAX_CLASSES else set()
+
+
+def _best_pair(features: dict[str, np.ndarray], y: np.ndarray) -> list[str]:
+    """The pair whose variance the classes explain most (Pillai's trace), in the table's order."""
+    levels = {name: len(np.unique(x[~np.isnan(x)])) for name, x in features.items()}
+    # Columns of few values pile the points on top of each other, so they are a last resort.
+    names = [name for name in features if levels[name] > 5]
+    if len(names) < 2:
+        names = [name for name in features if levels[name] > 1] or list(features)[:1]
+    if len(names) <= 2:
+        return names
+
+    X = np.column_stack([features[name] for name in names])
+    X = np.nan_to_num(X - np.nanmean(X, axis=0))  # A gap, put at the mean, separates nothing.
+    X /= np.abs(X).max(axis=0)
+    X /= np.linalg.norm(X, axis=0)
+    # One row for each class: its mean, weighted by the root of its size.
+    centres = np.array([X[y == k].mean(axis=0) * np.sqrt(n) for k, n in enumerate(np.bincount(y))])
+
+    def separation(pair: tuple[int, int]) -> float:
+        points, means = X[:, pair], centres[:, pair]
+        return float(np.trace(np.linalg.pinv(points.T @ points) @ means.T @ means))
+
+    best_alone = np.argsort(-(centres**2).sum(axis=0), kind="stable")[:SHORTLIST]
+    pair = max(combinations(sorted(best_alone.tolist()), 2), key=separation)
+    return [names[index] for index in pair]
