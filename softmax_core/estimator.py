@@ -126,6 +126,8 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
 
     def _check_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Integers]:
         features, names = validate_data(self, X, y, dtype=np.float64)
+        if names.dtype == object and any(name is None for name in names):
+            raise ValueError("y has missing labels (None); drop those rows.")
         if names.dtype.kind not in "iub":  # whole numbers are always classes
             check_classification_targets(names)
         self.classes_ = np.unique(names)

@@ -33,7 +33,8 @@ def fit_features(
     centre, scale = np.zeros(n), np.ones(n)
     if standardise:
         varies = np.ptp(X, axis=0) > 0
-        centre, scale = X.mean(axis=0), np.where(varies, X.std(axis=0), 1.0)
+        centre = np.where(varies, X.mean(axis=0), X[0])  # a mean of equal numbers may round
+        scale = np.where(varies, X.std(axis=0), 1.0)
     powers = [
         np.bincount(factors, minlength=n)
         for order in range(1, degree + 1)

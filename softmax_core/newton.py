@@ -19,6 +19,7 @@ from softmax_core.optimizers import GradientDescent
 MOST_SOLVED_DIRECTLY = 150  # unknowns; beyond this, writing H out costs more than it saves
 MOST_INSPECTED = 3000  # unknowns; beyond this, H is never written out
 RIDGE = 1e-13  # keeps H invertible where the probabilities have rounded to 0 and 1
+EPSILON = 2.0**-52  # the relative precision of float64
 
 
 class Newton(GradientDescent):
@@ -31,13 +32,19 @@ class Newton(GradientDescent):
         self.penalty = self.basis.T * objective.penalties @ self.basis
         self.free = objective.classes - 1
         self.unknowns = self.free * len(self.penalty)
+        self.sizes = feature_sizes(objective)
 
     def slope(self, here: Position) -> Floats:
         """The mean loss's gradient, in whitened coordinates."""
         return here.gradient @ self.basis / self.objective.scale
 
     def steepness(self, here: Position) -> float:
-        return float(np.abs(self.slope(here)).max(initial=0))
+        steepest = float(np.abs(self.slope(here)).max(initial=0))
+        return steepest if steepest > self.rounding(here) else 0.0
+
+    def rounding(self, here: Position) -> float:
+        """How far off a score may be. With an offset of 1e9, its terms cancel to 7 digits."""
+        return EPSILON * float((np.abs(here.weights) @ self.sizes).max())
 
     def step(self, here: Position, learning_rate: float) -> Position:
         if self.objective.loss is squared_error:
@@ -48,7 +55,7 @@ class Newton(GradientDescent):
             move = self.solve(self.hessian(here), here)
         else:
             move = conjugate_gradients(self.hessian_times(here), self.slope(here))
-        return line_search(self.objective, here, move @ self.basis.T)
+        return line_search(self.objective, here, move @ self.basis.T, self.rounding(here))
 
     def probabilities(self, here: Position) -> list[Floats]:
         return [softmax(here.weights @ inputs) for inputs, _ in self.objective.blocks]
@@ -96,33 +103,51 @@ class Newton(GradientDescent):
             return True
         # Some of the classes may be separable. Then the loss is flat along the way that parts
         # them, and each step still shrinks the wrong classes' probabilities by a factor of e.
-        hessian = self.hessian(here)
-        move = self.solve(hessian, here)
-        changes = zip(self.probabilities(here), (move @ x for x in self.inputs), strict=True)
-        shrinking = max((change - (P * change).sum(axis=0)).max() for P, change in changes)
-        return bool(shrinking < 0.5 and np.linalg.eigvalsh(hessian)[0] > 100 * RIDGE)
+        # Nearly separable classes look the same at first, but settle within a few more steps.
+        for _ in range(20 if self.unknowns <= MOST_SOLVED_DIRECTLY else 1):
+            hessian = self.hessian(here)
+            move = self.solve(hessian, here)
+            if np.linalg.eigvalsh(hessian)[0] < 10 * RIDGE + self.rounding(here):
+                return False
+            changes = zip(self.probabilities(here), (move @ x for x in self.inputs), strict=True)
+            if max((change - (P * change).sum(axis=0)).max() for P, change in changes) < 0.5:
+                return True
+            here = line_search(objective, here, move @ self.basis.T, self.rounding(here))
+        return False
+
+
+def feature_sizes(objective: Objective) -> Floats:
+    """The root of each feature's mean x² + λ, or 1 where that is 0."""
+    squares = np.einsum("ji,ji->j", objective.inputs, objective.inputs) / objective.samples
+    sizes = np.sqrt(squares + objective.penalties)
+    return np.where(sizes > 0, sizes, 1)
 
 
 def whitening(objective: Objective) -> Floats:
     """Directions for the weights (as columns) along which x xᵀ + λ averages to the identity."""
     basis = np.eye(len(objective.inputs))
-    if objective.bias:  # measure from the first sample, or a large offset would swamp the rest
+    if objective.bias:  # measured from the first sample, a constant feature is exactly 0
         basis[-1, :-1] = -objective.inputs[:-1, 0]
-    moments = np.diag(objective.penalties)
-    for inputs, _ in objective.blocks:
-        moved = basis.T @ inputs
-        moments += moved @ moved.T / objective.samples
-    sizes = np.sqrt(np.diag(moments))
-    sizes[sizes == 0] = 1
-    variances, directions = np.linalg.eigh(moments / np.outer(sizes, sizes))
-    distinct = variances > 1e-14 * variances[-1]  # the rest only repeat other features
-    return basis / sizes @ directions[:, distinct] / np.sqrt(variances[distinct])
+    basis /= feature_sizes(objective)
+    rows = [np.sqrt(objective.penalties * objective.samples)[:, None] * basis]
+    rows += [inputs.T @ basis for inputs, _ in objective.blocks]
+    squares, directions = np.linalg.eigh(sum(block.T @ block for block in rows))
+    if squares[0] < 1e-10 * squares[-1]:
+        # Squaring has lost what tells near copies apart. The SVD is slower, but keeps it.
+        _, roots, transposed = np.linalg.svd(np.linalg.qr(np.vstack(rows), mode="r"))
+        squares, directions = roots**2, transposed.T
+    variances = squares / objective.samples
+    distinct = variances > 1e-26  # the rest repeat other features, but for rounding
+    return basis @ directions[:, distinct] / np.sqrt(variances[distinct])
 
 
-def line_search(objective: Objective, here: Position, move: Floats) -> Position:
-    """Go along −move as far as helps. Returns `here` when no step does."""
+def line_search(objective: Objective, here: Position, move: Floats, blur: float = 0.0) -> Position:
+    """Go along −move as far as helps. Returns `here` when no step does.
+
+    A rise that rounding could explain, in the loss or by `blur` in the scores, is no rise.
+    """
     promised = np.vdot(here.gradient, move)
-    rounding = 1e-14 * (here.loss + objective.scale)
+    rounding = (1e-14 + blur) * (here.loss + objective.scale)
     for halvings in range(60):
         length = 0.5**halvings
         there = objective.at(here.weights - length * move)
