@@ -1,0 +1,36 @@
+"""The core stands without the page, and its mathematics on NumPy alone."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+import softmax_core
+
+CORE = Path(softmax_core.__file__).parent
+MATHEMATICS = ["model", "losses", "optimizers", "newton", "training", "features"]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module or "."
+
+
+def packages(modules):
+    return {module.split(".")[0] for module in modules} - sys.stdlib_module_names
+
+
+def test_the_core_knows_nothing_of_the_page():
+    used = packages(module for path in CORE.rglob("*.py") for module in imports(path))
+    assert "numpy" in used
+    assert not used & {"streamlit", "plotly", "softmax_app"}
+
+
+@pytest.mark.parametrize("name", MATHEMATICS)
+def test_the_mathematics_needs_numpy_only(name):
+    others = set(imports(CORE / f"{name}.py")) - {f"softmax_core.{name}" for name in MATHEMATICS}
+    assert packages(others) <= {"numpy"}
