@@ -17,9 +17,12 @@ from softmax_core.newton import Newton
 from softmax_core.references import optimum_recipe
 from softmax_core.runs import Recipe, Run
 from softmax_core.tuning import (
+    ROUND_RATES,
     Trial,
     Trials,
+    faster,
     good_learning_rate,
+    highest_climb,
     is_calm,
     level,
     mean_losses,
@@ -54,9 +57,9 @@ class Case:
         self.noisy = (self.recipe.batch_size or np.inf) < run.objective.samples
         rates = self.recipe.learning_rates()[: max(1, run.last_step)]
         self.rate, self.top_rate = float(rates[-1]), float(rates.max())
-        # The later half of the steps taken at the last learning rate.
         changed = int(np.flatnonzero(rates != self.rate).max(initial=-1)) + 1
-        self.late = self.losses[(changed + run.last_step) // 2 :]
+        self.recent = self.losses[changed:]  # since the learning rate last changed
+        self.bounces = bounces(self.recent, self.first)
 
     @cached_property
     def floor(self) -> float:
@@ -74,12 +77,6 @@ class Case:
     @property
     def gap(self) -> float:
         return self.level - self.floor
-
-    @property
-    def bounces(self) -> bool:
-        """Whether the loss is still going up, now and then, late in the run."""
-        rises = np.diff(self.late) > 0.001 * self.late[:-1] + 1e-6
-        return self.run.diverged or bool(rises.mean() > 0.1 if len(rises) else False)
 
     def optimum(self, recipe: Recipe) -> Run:
         return self.trials.run(optimum_recipe(recipe))
@@ -106,8 +103,8 @@ class Case:
         return level(losses) + whole.at(trial.weights[-1]).loss - losses[-1]
 
     def gain(self, recipe: Recipe) -> float:
-        """How much lower the loss ends with this recipe; nothing, unless it trains calmly."""
-        return self.level - self.reaches(recipe) if is_calm(self.trials.run(recipe)) else 0.0
+        """How much lower the loss ends with this recipe."""
+        return self.level - self.reaches(recipe)
 
     def hits(self, run: Run) -> Floats:
         """1 for each test point that a run's last weights get right, else 0."""
@@ -123,6 +120,23 @@ class Case:
         if recipe.optimizer == "newton":
             return changes
         return changes | {"lr": recipe.lr, "changes": ()}
+
+
+def second_half(losses: Floats) -> Floats:
+    return losses[(len(losses) - 1) // 2 :]
+
+
+def spike(losses: Floats, first: float) -> float:
+    """The highest late leap of the loss, if it is one that shows on the chart."""
+    leap = highest_climb(second_half(losses))
+    return leap if leap > first / 4 else 0.0
+
+
+def bounces(losses: Floats, first: float) -> bool:
+    """Whether, late in a run, the loss still leaps, or rises at more than one step in ten."""
+    late = second_half(losses)
+    rises = np.diff(late) > 0.001 * late[:-1] + 1e-6
+    return bool(spike(losses, first) or rises.sum() > 0.1 * len(rises))
 
 
 def clearly_above(differences: Floats, margin: float) -> bool:
@@ -153,42 +167,55 @@ def badly_scaled(case: Case) -> Diagnosis | None:
     if not len(sizes) or sizes.max() < 10 * sizes.min() or case.gap < 0.05 * case.first:
         return None
     standardised = case.tuned(standardise=True)
-    # The scaling is to blame only if a better rate alone would not do.
-    raw = min(case.level, case.reaches(case.tuned()))
-    clearly = max(0.05 * case.first, (raw - case.floor) / 2)
-    if case.gain(standardised) <= 0 or raw - case.reaches(standardised) < clearly:
+    # The scaling is to blame only if no other rate would do, not even a rough one.
+    good = case.tuned()
+    raw = min(case.level, *(case.reaches(faster(good, factor)) for factor in (1, 10, 100)))
+    if raw - case.reaches(standardised) < max(0.05 * case.first, (raw - case.floor) / 2):
         return None
     kind = "diverged_badly_scaled" if case.run.diverged else "badly_scaled"
-    figures = {"ratio": float(sizes.max() / sizes.min()), "step": case.run.last_step}
+    figures = {"ratio": float(f"{sizes.max() / sizes.min():.2g}"), "step": case.run.last_step}
     return Diagnosis(kind, figures, case.remedy(standardised))
 
 
 def too_large(case: Case) -> Diagnosis | None:
-    if case.recipe.optimizer == "newton" or not case.bounces:
+    wrecked = case.run.diverged or case.level > 1.5 * case.first
+    if case.recipe.optimizer == "newton" or not (wrecked or case.bounces):
         return None
+    rate = case.top_rate if wrecked else case.rate
+    figures = {"lr": rate, "step": case.run.last_step, "points": case.run.objective.samples}
     # Batches always bounce. Their rate is too large only if it undoes most of the learning.
     harm = max((case.first - case.floor) / 2, case.first / 4) if case.noisy else case.first / 100
-    figures = {"lr": case.rate, "step": case.run.last_step, "points": case.run.objective.samples}
-    kind = "diverged" if case.run.diverged else "too_large"
     good = case.tuned()
-    if good.lr < case.rate and case.gain(good) > harm:
-        return Diagnosis(kind, figures, case.remedy(good))
-    if case.recipe.reduction == "sum" and not is_calm(case.trials.run(good)):
-        averaged = case.tuned(reduction="mean")  # even the smallest rate on offer is too large
-        if case.gain(averaged) > harm:
+    if case.recipe.reduction == "sum" and good.lr == ROUND_RATES[0]:
+        no_rate_will_do = not is_calm(case.trials.run(good))
+        if no_rate_will_do and case.gain(averaged := case.tuned(reduction="mean")) > harm:
             return Diagnosis("too_large_for_sum", figures, case.remedy(averaged))
+    kind = "diverged" if case.run.diverged else "too_large"
+    if good.lr < rate:
+        cure = good if case.gain(good) > harm else briskest(case, good, below=rate)
+        # Between its leaps a run may get further than a calm one, yet it never settles.
+        leap = 0.0 if case.noisy else spike(case.recent, case.first)
+        if case.gain(cure) + leap / 10 > harm:
+            return Diagnosis(kind, figures, case.remedy(cure))
     return Diagnosis(kind, figures) if case.run.diverged else None
 
 
+def briskest(case: Case, good: Recipe, below: float) -> Recipe:
+    """Of the calm rate, and some larger ones that settle after a rough start, the best."""
+    rough = [recipe for factor in (4, 10) if (recipe := faster(good, factor)).lr < below]
+    settling = [r for r in rough if not bounces(mean_losses(case.trials.run(r)), case.first)]
+    return min([good, *settling], key=case.reaches)
+
+
 def too_small(case: Case) -> Diagnosis | None:
-    if case.recipe.optimizer == "newton" or case.run.last_step < FEWEST_STEPS:
-        return None
-    if case.gap < 0.05 * case.first:
+    if case.recipe.optimizer == "newton" or case.gap < 0.05 * case.first:
         return None
     good = case.tuned()
-    if good.lr <= 10.1 * case.top_rate or case.gain(good) < case.gap / 3:
+    # A very short run gets nowhere at any ordinary rate.
+    factor = 10 if case.run.last_step >= FEWEST_STEPS else 100
+    if round(good.lr / case.top_rate) <= factor or case.gain(good) < case.gap / 3:
         return None
-    figures = {"lr": case.rate, "loss": case.last, "better": case.reaches(good)}
+    figures = {"lr": case.top_rate, "loss": case.last, "better": case.reaches(good)}
     return Diagnosis("too_small", figures, case.remedy(good))
 
 
@@ -277,25 +304,16 @@ def converged(case: Case) -> Diagnosis | None:
     return Diagnosis("converged", {"loss": case.last, "floor": case.floor})
 
 
-def jitter(case: Case) -> Diagnosis | None:
-    if not (case.noisy and case.bounces) or len(case.late) < FEWEST_STEPS:
-        return None
-    earlier, later = np.array_split(case.late, 2)
-    noise = later.std()
-    if earlier.mean() - later.mean() > noise / 2 or case.gap > 3 * noise:
-        return None  # there is still a trend, or a way to go
-    good = case.tuned()
-    helps = good.lr < case.rate and case.gain(good) > case.gap / 3
-    figures = {"loss": case.level, "floor": case.floor}
-    return Diagnosis("jitter", figures, case.remedy(good) if helps else {})
-
-
 def falling(case: Case) -> Diagnosis | None:
-    earlier, later = np.array_split(case.late, 2)
-    if not len(later) or case.last > case.first or (case.bounces and not case.noisy):
+    if case.last > case.first or (case.bounces and not case.noisy):
         return None
-    noise = np.diff(case.late).std() if case.noisy else 0.0
-    if earlier.mean() - later.mean() < max(3 * noise, case.gap / 100, 1e-5):
+    if case.noisy and len(case.recent) >= FEWEST_STEPS:
+        _, earlier, _, later = np.array_split(case.recent, 4)
+        drop = earlier.mean() - later.mean() - 2 * later.std()  # beyond the noise
+    else:
+        late = second_half(case.recent)
+        drop = late[0] - late[-1] if (np.diff(late) < 0).all() else 0.0
+    if drop < max(case.gap / 200, 1e-5):
         return None
     train = case.run.data.train
     steps = min(10 * case.recipe.steps, MOST_STEPS, int(BUDGET / (len(train.y) * train.classes)))
@@ -304,10 +322,30 @@ def falling(case: Case) -> Diagnosis | None:
     return Diagnosis("falling", figures, {"steps": steps} if longer else {})
 
 
+def jitter(case: Case) -> Diagnosis | None:
+    if not (case.noisy and case.bounces) or len(case.recent) < FEWEST_STEPS:
+        return None
+    if case.level > case.first or case.gap > 4 * second_half(case.recent).std():
+        return None  # noise does not explain how far the loss is from its floor
+    good = case.tuned()
+    helps = good.lr < case.rate and case.gain(good) > case.gap / 3
+    figures = {"loss": case.level, "floor": case.floor}
+    return Diagnosis("jitter", figures, case.remedy(good) if helps else {})
+
+
 CHECKS: tuple[Callable[[Case], Diagnosis | None], ...] = (
-    *(badly_scaled, too_large, too_small),
-    *(overfit, separable, no_bias, wrong_loss, strong_l2, underfit),
-    *(converged, jitter, falling),
+    badly_scaled,
+    too_large,
+    too_small,
+    overfit,
+    separable,
+    no_bias,
+    wrong_loss,
+    strong_l2,
+    underfit,
+    converged,
+    falling,
+    jitter,
 )
 
 

@@ -16,7 +16,7 @@ ROUND_RATES = [float(f"{digit}e{k}") for k in range(-5, 2) for digit in (1, 2, 3
 
 TRIAL_SCORES = 20_000  # points × classes; larger data is sampled
 TRIAL_WORK = 5e6  # steps × scores; longer runs are cut short
-STEP_OVERHEAD = 1500  # what a step costs before it has any points, in scores
+STEP_OVERHEAD = 4000  # what a step costs before it has any points, in scores
 RUNGS = 4  # rates to try
 
 # How far a calm run's loss may climb back, as a share of the first loss.
@@ -28,6 +28,10 @@ def round_rate(rate: float) -> float:
     return max((r for r in ROUND_RATES if r <= rate * (1 + 1e-9)), default=ROUND_RATES[0])
 
 
+def faster(recipe: Recipe, factor: float) -> Recipe:
+    return replace(recipe, lr=round_rate(recipe.lr * factor))
+
+
 def mean_losses(run: Run) -> Floats:
     return run.losses / run.objective.scale
 
@@ -37,11 +41,14 @@ def level(losses: Floats) -> float:
     return float(losses[-max(1, len(losses) // 10) :].mean())
 
 
+def highest_climb(losses: Floats) -> float:
+    """The furthest that a loss gets above an earlier low."""
+    return float((losses - np.minimum.accumulate(losses)).max())
+
+
 def rebound(run: Run) -> float:
-    """The furthest that the loss climbs above an earlier low, as a share of the first loss."""
-    if run.diverged:
-        return np.inf
-    return float((run.losses - np.minimum.accumulate(run.losses)).max() / (run.losses[0] or 1))
+    """A run's highest climb, as a share of its first loss."""
+    return np.inf if run.diverged else highest_climb(run.losses) / float(run.losses[0] or 1)
 
 
 def is_calm(run: Run) -> bool:
@@ -94,7 +101,7 @@ class Trials:
             calm = is_calm(self.run(best))
             if calm and recipe.optimizer == "gd":
                 break  # a smaller rate would go the same way, more slowly
-            lower = replace(best, lr=round_rate(best.lr / 2))
+            lower = faster(best, 0.4)
             if calm and level(self.run(best).losses) <= level(self.run(lower).losses):
                 break
             best = lower
@@ -116,7 +123,7 @@ def racing_rates(run: Run, trial: Trial) -> tuple[float, float, float]:
     trials = Trials(run.data, trial)
     good = trials.tuned(_with_a_rate(run.recipe))
     for factor in 10, 30, 100, 1000:
-        large = replace(good, lr=round_rate(good.lr * factor))
+        large = faster(good, factor)
         if rebound(trials.run(large)) > 1:
             break
     return round_rate(good.lr / 100), good.lr, large.lr
