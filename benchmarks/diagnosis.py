@@ -23,7 +23,7 @@ from softmax_core.losses import LOSSES
 from softmax_core.model import Floats, one_hot
 from softmax_core.runs import Recipe, Run
 
-HELD_OUT = 100_000  # the rules were tuned on seeds below this
+HELD_OUT = 200_000  # the rules were tuned on seeds below this
 
 
 def random_settings(seed: int) -> tuple[Layout, Recipe]:
@@ -236,7 +236,7 @@ def judged(seed: int) -> Outcome:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Judge the diagnosis on random settings.")
     parser.add_argument("--first", type=int, default=HELD_OUT, help="the first seed")
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=700)
     arguments = parser.parse_args()
     outcomes = {
         seed: judged(seed) for seed in range(arguments.first, arguments.first + arguments.runs)

@@ -208,7 +208,8 @@ def briskest(case: Case, good: Recipe, below: float) -> Recipe:
 
 
 def too_small(case: Case) -> Diagnosis | None:
-    if case.recipe.optimizer == "newton" or case.gap < 0.05 * case.first:
+    far_to_go = case.gap > max(0.05 * case.first, (case.first - case.floor) / 5)
+    if case.recipe.optimizer == "newton" or not far_to_go:
         return None
     good = case.tuned()
     # A very short run gets nowhere at any ordinary rate.
@@ -247,10 +248,12 @@ def separable(case: Case) -> Diagnosis | None:
         return None
     if case.run.curves.train_accuracy[-1] != 1:
         return None
-    remedy: dict[str, Any] = {"l2": GENTLE_L2}
-    if (good := case.tuned(**remedy)).lr < case.top_rate:
-        remedy = case.remedy(good)
-    return Diagnosis("separable", {"size": float(case.run.weight_sizes()[-1])}, remedy)
+    figures = {"size": float(case.run.weight_sizes()[-1])}
+    good = case.tuned(l2=GENTLE_L2)
+    if case.reaches(good) > case.reaches(optimum_recipe(good)) + 0.03:
+        return Diagnosis("separable", figures)  # L2 makes a minimum, but this run would miss it
+    rate_suits = good.lr / 5 <= case.rate == case.top_rate <= good.lr
+    return Diagnosis("separable", figures, {"l2": GENTLE_L2} if rate_suits else case.remedy(good))
 
 
 def better_model(case: Case, kind: str, **changes: Any) -> Diagnosis | None:

@@ -190,3 +190,9 @@ def test_the_languages_say_the_same_things():
         small, large = kind == "too_small", kind in ("too_large", "too_large_for_sum", "diverged")
         assert ("too small" in text) == ("过小" in chinese["diagnosis"][kind]) == small
         assert ("too large" in text) == ("过大" in chinese["diagnosis"][kind]) == large
+
+
+def test_l2_is_offered_only_where_training_would_reach_its_minimum():
+    assert diagnosed(APART, Recipe(0.5, 10_000)).remedy == {"l2": 0.01}
+    stretched = diagnosed(Layout("line", spread=0.2, imbalance=20, stretch=30), Recipe(0.7, 300))
+    assert (stretched.kind, stretched.remedy) == ("separable", {})
