@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from softmax_app.notation import exact, number, percent
-from softmax_app.settings import Settings
+from softmax_app.settings import SHIFT, Settings, View
 from softmax_core.metrics import confusion, recall
-from softmax_core.model import predict, softmax
+from softmax_core.model import predict
 from softmax_core.runs import Run
+from softmax_core.workings import softmax_steps
 
 Figures = dict[str, str]
 
@@ -28,30 +29,37 @@ class Lesson:
     def runs(self, settings: Settings) -> list[Settings]:
         return [replace(settings, **variant) for variant in self.variants]
 
+    def givens(self, settings: Settings, view: View) -> Figures:
+        """All that the question may quote. Runs are lettered a, b, c."""
+        figures = {"stretch": exact(settings.stretch), **score_figures(view)}
+        for letter, run in zip("abcd", self.runs(settings), strict=False):
+            figures[f"lr_{letter}"] = exact(run.lr)
+            figures[f"l2_{letter}"] = exact(run.l2)
+            figures[f"batch_{letter}"] = str(run.batch)
+            figures[f"points_{letter}"] = f"{run.points * run.classes:,}"
+        return figures
+
     def words(self, settings: Settings, runs: list[Run]) -> Figures:
-        """All that the answer may quote. Runs are lettered a, b, c."""
-        figures = self.figures(settings, runs)
+        """All that the answer may quote."""
+        figures = self.givens(settings, View()) | self.figures(settings, runs)
         for letter, run in zip("abcd", runs, strict=False):
             figures[f"accuracy_{letter}"] = percent(run.curves.train_accuracy[-1])
             figures[f"loss_{letter}"] = number(run.losses[-1] / run.objective.scale, 3)
-            figures[f"lr_{letter}"] = exact(run.recipe.lr)
-            figures[f"points_{letter}"] = f"{run.objective.samples:,}"
         return figures
 
 
-SCORES, SHIFT = (2.0, 1.0, -1.0), 1000.0  # lesson 2 has scores to drag in place of a run
+def score_figures(view: View) -> Figures:
+    """For the lesson that has scores to drag in place of a run."""
 
+    def probabilities(shift: float) -> str:
+        steps = softmax_steps((np.array(view.scores) + shift) / view.temperature)
+        return ", ".join(f"{p:.3f}" for p in steps.probabilities)
 
-def score_figures() -> Figures:
-    def listed(values: Any, decimals: int) -> str:
-        return ", ".join(f"{value:.{decimals}f}" for value in np.ravel(values)).replace("-", "−")
-
-    scores = np.array(SCORES)[:, None]
     return {
-        "scores": listed(scores, 0),
-        "probabilities": listed(softmax(scores), 3),
+        "scores": ", ".join(map(exact, view.scores)).replace("-", "−"),
+        "probabilities": probabilities(0),
         "shift": exact(SHIFT),
-        "shifted": listed(softmax(scores + SHIFT), 3),
+        "shifted": probabilities(SHIFT),
     }
 
 
@@ -60,12 +68,12 @@ def middle_recall(run: Run) -> float:
 
 
 def loss_after_one_pass(run: Run) -> float:
-    return run.losses[min(np.searchsorted(run.passes(np.arange(len(run.losses))), 1), run.last_step)]
+    within_one_pass = run.passes(np.arange(len(run.losses))) <= 1
+    return run.losses[within_one_pass][-1]
 
 
 def weight_size(run: Run, step: int) -> float:
-    """‖W‖, without the biases."""
-    return float(np.linalg.norm(run.weights[run.snapshot_at(step)][:, run.features.powers.any(1)]))
+    return run.weight_sizes()[run.snapshot_at(step)]
 
 
 def against_the_best(settings: Settings, run: Run) -> tuple[float, float]:
@@ -89,7 +97,8 @@ def _first_step(_: Settings, runs: list[Run]) -> Figures:
 
 def _growth(settings: Settings, runs: list[Run]) -> Figures:
     figures = {"settled": number(weight_size(runs[1], settings.steps), 2)}
-    for name, step in zip(("early", "middle", "late"), settings.steps // np.array([100, 10, 1]), strict=True):
+    for name, divisor in ("early", 100), ("middle", 10), ("late", 1):
+        step = runs[0].steps[runs[0].snapshot_at(settings.steps // divisor)]
         figures |= {name: f"{step:,}", f"size_{name}": number(weight_size(runs[0], step), 2)}
     return figures
 
@@ -108,7 +117,7 @@ LESSONS = {
         figures=_each("found", lambda run: percent(middle_recall(run))),
         measure="recall",
     ),
-    2: Lesson(Settings(), variants=(), figures=lambda settings, runs: score_figures()),
+    2: Lesson(Settings(), variants=()),
     3: Lesson(
         Settings(data="three", reduction="sum", bias=False, steps=1),
         controls=("lr",),
@@ -145,7 +154,9 @@ LESSONS = {
         figures=_growth,
         measure="size",
     ),
-    9: Lesson(Settings(data="rings", steps=2000), ("spread", "seed"), ({"degree": 1}, {"degree": 2})),
+    9: Lesson(
+        Settings(data="rings", steps=2000), ("spread", "seed"), ({"degree": 1}, {"degree": 2})
+    ),
     10: Lesson(
         Settings(stretch=100.0),
         controls=("stretch", "lr"),

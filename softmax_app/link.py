@@ -23,7 +23,7 @@ from softmax_app.settings import (
 
 Query = dict[str, str]
 
-SWITCHES = ("bias", "standardise", "header", "keep_na", "present", "autoplay")
+SWITCHES = {f.name: f.default for f in fields(Settings) + fields(View) if "bool" in str(f.type)}
 SWITCH_WORDS = {"1": True, "true": True, "0": False, "false": False, "auto": None}
 PINS = [f"pin{number + 1}" for number in range(MOST_PINS)]
 LARGEST_COORDINATE = 1e30
@@ -122,7 +122,7 @@ def _parse(key: str, text: str) -> Any:
         return _choice(key, text)
     if key in SWITCHES:
         word = text.lower()
-        if word not in SWITCH_WORDS or (word == "auto" and key not in ("standardise", "header")):
+        if word not in SWITCH_WORDS or (word == "auto" and SWITCHES[key] is not None):
             raise ValueError(text)
         return SWITCH_WORDS[word]
     return text

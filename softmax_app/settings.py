@@ -28,6 +28,14 @@ RANGES: dict[str, tuple[float, float]] = {
     "degree": (1, 3),
     "chapter": (1, 5),
     "lesson": (1, 11),
+    "line_lr": (0.0001, 0.02),
+    "z1": (-5.0, 5.0),
+    "z2": (-5.0, 5.0),
+    "z3": (-5.0, 5.0),
+    "temperature": (0.1, 10.0),
+    "margin": (-8.0, 8.0),
+    "hand_lr": (0.01, 10.0),
+    "noisy_batch": (1, 100),
 }
 CHOICES: dict[str, tuple[str, ...]] = {
     "data": (*LAYOUTS, "three", *CLASSICS, "upload"),
@@ -41,6 +49,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "by": ("steps", "passes"),
     "refs": ("optimum", "best", "sklearn"),
 }
+SHIFT = 1000.0  # what View.shift adds to every score
 NO_FEATURE = "-"  # as x2: use one feature only
 
 
@@ -141,3 +150,18 @@ class View:
     pins: tuple[Settings, ...] = ()
     by: str = "steps"
     refs: tuple[str, ...] = ()
+    # What there is to move in the derivation's chapters
+    line_lr: float = 0.005
+    z1: float = 2.0
+    z2: float = 1.0
+    z3: float = -1.0
+    two_classes: bool = False
+    temperature: float = 1.0
+    shift: bool = False
+    margin: float = 1.0
+    hand_lr: float = 0.1
+    noisy_batch: int = 1
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        return (self.z1, self.z2) if self.two_classes else (self.z1, self.z2, self.z3)

@@ -52,6 +52,9 @@ class Recipe:
             rates[step:] = rate
         return rates
 
+    def rate_at(self, step: int) -> float:
+        return self.learning_rates()[min(step, self.most_steps - 1)]
+
 
 class Snapshot(NamedTuple):
     step: int
@@ -65,7 +68,8 @@ def snapshot_steps(steps: int) -> Integers:
         return np.arange(steps + 1)
     dense = SNAPSHOTS // 4
     sparse = np.geomspace(dense, steps, SNAPSHOTS - dense).round().astype(np.intp)
-    return np.union1d(np.arange(dense), sparse)
+    round_numbers = np.outer([1000, 10_000], np.arange(1, 10)).ravel()
+    return np.unique([*range(dense), *sparse, *round_numbers[round_numbers < steps]])
 
 
 class Run:
@@ -94,7 +98,7 @@ class Run:
         self.losses = np.empty(0)  # at every step; all that follows is per snapshot
         self.steps = np.empty(0, np.intp)
         self.weights = np.empty(shape)
-        self.next_weights = np.empty(shape)  # one step later; the last step has none
+        self.next_weights = np.empty(shape)  # one step later, even after the last
         self.batches: list[Integers | None] = []
         self.curves = Curves(*np.empty((4, 0)))
         self._losses: list[float] = []
@@ -127,6 +131,7 @@ class Run:
             yield
         if step not in wanted:
             self._kept.append(Snapshot(step, here.weights, self.optimizer.batch))
+        self._successors.append(self.optimizer.step(here, recipe.rate_at(step)).weights)
 
     def _publish(self) -> None:
         """Measure the new snapshots. Arrays are replaced, so a shallow copy of a run holds still."""
@@ -158,6 +163,10 @@ class Run:
         size = self.recipe.batch_size or samples
         whole, batches = np.divmod(steps, math.ceil(samples / size))
         return whole + batches * size / samples
+
+    def weight_sizes(self) -> Floats:
+        """‖W‖ at each snapshot, without the biases."""
+        return np.linalg.norm(self.weights[:, :, self.features.powers.any(axis=1)], axis=(1, 2))
 
     @property
     def diverged(self) -> bool:

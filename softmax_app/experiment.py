@@ -1,0 +1,111 @@
+"""Settings made real: their data and run, computed so that a class can share one server.
+
+Python trains one run at a time however many threads ask, and threads that take turns at every
+step only slow each other down. So work queues in two lanes: quick runs go whole, one after
+another, and long runs go a slice at a time, beside them and never ahead of them.
+"""
+
+import copy
+import math
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from softmax_app.pacing import clock
+from softmax_app.settings import Settings
+from softmax_app.sources import Refusal, Upload, load_data
+from softmax_core.datasets import Split
+from softmax_core.diagnosis import Diagnosis, diagnose, racing_rates
+from softmax_core.model import Floats
+from softmax_core.references import found_optimum, optimum_recipe, scikit_learn_weights
+from softmax_core.runs import Recipe, Run
+
+T = TypeVar("T")
+
+BUDGET = 3e9  # steps × points × classes
+QUICK = 5e6  # of the same, about a tenth of a second
+STEP_OVERHEAD = 1500  # what a step costs before it has any points
+SLICE = 0.03  # seconds
+MOST_SHARED_POINTS = 5000
+
+_quick_lane = ThreadPoolExecutor(1, "quick-lane")
+_long_lane = ThreadPoolExecutor(1, "long-lane")
+
+
+class Training:
+    """A run that several visitors may be waiting for. Each gets a copy that holds still."""
+
+    def __init__(self, data: Split, recipe: Recipe) -> None:
+        self._run = Run(data, recipe)
+        self._lock = threading.Lock()
+
+    @property
+    def result(self) -> Run | None:
+        return self._run if self._run.finished else None
+
+    def advance(self, seconds: float = math.inf) -> Run:
+        with self._lock:
+            return self.result or copy.copy(self._run.advance(seconds))
+
+
+_shared_data = lru_cache(32)(load_data)
+_shared_training = lru_cache(48)(Training)
+
+
+class Experiment:
+    def __init__(self, settings: Settings, upload: Upload | None = None) -> None:
+        self.settings, recipe = settings, settings.recipe
+        self.upload = upload if settings.data == "upload" else None
+        shared = settings.data != "upload" and (
+            settings.is_table or settings.points * settings.classes <= MOST_SHARED_POINTS
+        )
+        self.data = _shared_data(settings.data_only) if shared else load_data(settings, upload)
+        self._train: Callable[[Split, Recipe], Training] = _shared_training if shared else Training
+
+        train = self.data.split.train
+        scores = len(train.y) * train.classes
+        if recipe.most_steps * scores > BUDGET:
+            raise Refusal("notice.over_budget", points=len(train.y), most=int(BUDGET // scores))
+        self.quick = recipe.most_steps * (scores + STEP_OVERHEAD) <= QUICK
+        self.stopped = False
+        self._training = self._train(self.data.split, recipe)
+        self.advance()
+
+    @property
+    def computing(self) -> bool:
+        return not (self.run.finished or self.stopped)
+
+    def advance(self) -> None:
+        seconds = math.inf if self.quick else SLICE
+        self.run: Run = self._training.result or self._queue(self._training.advance, seconds)
+
+    def snapshot(self, time: float, by: str) -> int:
+        """The snapshot that the player shows at this time, in steps or in passes."""
+        return int(np.searchsorted(clock(self.run, by), time, side="right")) - 1
+
+    def _queue(self, work: Callable[..., T], *arguments: object) -> T:
+        return (_quick_lane if self.quick else _long_lane).submit(work, *arguments).result()
+
+    def _trial(self, recipe: Recipe) -> Run:
+        return self._train(self.data.split, recipe).advance()
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return self._queue(diagnose, self.run, self._trial)
+
+    def racing_rates(self) -> tuple[float, float, float]:
+        return self._queue(racing_rates, self.run, self._trial)
+
+    @cached_property
+    def optimum(self) -> tuple[Floats, float] | None:
+        """The best weights and their mean loss; None where the loss falls for ever."""
+        best = self._queue(self._trial, optimum_recipe(self.run.recipe))
+        return (best.weights[-1], best.losses[-1]) if found_optimum(best) else None
+
+    @cached_property
+    def scikit_learn(self) -> Floats | None:
+        return self._queue(scikit_learn_weights, self.run)

@@ -1,0 +1,51 @@
+"""Sentences and tables as HTML. Markdown would misread users' names; here all text is escaped."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import NamedTuple
+
+import streamlit as st
+
+from softmax_app.charts.style import COLOURS
+from softmax_app.sources import Refusal
+from softmax_app.text import Text
+from softmax_core.tables import TableError
+
+
+class Cell(NamedTuple):
+    text: str
+    style: str = ""
+
+
+def class_cell(name: str, k: int) -> Cell:
+    return Cell(name, f"border-left: 0.4em solid {COLOURS[k]}; text-align: left")
+
+
+def strong(text: str, when: bool = True) -> Cell:
+    return Cell(text, "font-weight: 700" if when else "")
+
+
+def say(text: str, kind: str = "plain") -> None:
+    role = ' role="alert"' if kind == "notice" else ""
+    st.html(f'<p class="lab-say lab-{kind}"{role}>{escape(text)}</p>')
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[str | Cell]], name: str) -> None:
+    def cell(tag: str, content: str | Cell) -> str:
+        text, style = content if isinstance(content, Cell) else Cell(content)
+        return f'<{tag} style="{style}">{escape(text)}</{tag}>'
+
+    head = "".join(cell("th", title) for title in header)
+    body = "".join(f"<tr>{''.join(cell('td', content) for content in row)}</tr>" for row in rows)
+    st.html(
+        f'<div class="lab-table" tabindex="0" role="group" aria-label="{escape(name)}">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def reason(error: Exception, t: Text) -> str:
+    """Why some data or run was refused, in the page's language."""
+    if isinstance(error, Refusal):
+        return t(error.key, **error.details)
+    assert isinstance(error, TableError)
+    return t(f"table_error.{error.code}", **error.details)

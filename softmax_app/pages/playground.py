@@ -1,0 +1,59 @@
+"""The main page: controls on the left, the run in the middle, and a word on how it went."""
+
+import streamlit as st
+
+from softmax_app.exports.page import Words
+from softmax_app.pages import stage
+from softmax_app.pages.compare import runs_to_show, show_compare
+from softmax_app.pages.markup import say
+from softmax_app.pages.own_data import show_preview, show_refused_file
+from softmax_app.pages.panels import show_panel
+from softmax_app.pages.sidebar import show_sidebar
+from softmax_app.pages.take_away import show_exports
+from softmax_app.pages.visit import Visit
+from softmax_app.pages.widgets import segments
+from softmax_app.settings import CHOICES
+
+
+def show_playground(visit: Visit) -> None:
+    t, view = visit.t, visit.view
+    panels = [name for name in CHOICES["panel"] if name != "table" or visit.settings.is_table]
+    panel = view.panel if view.panel in panels else None
+    if not st.session_state.get("fold-draw") or view.present:
+        visit.tool = None
+
+    with st.container(key="notices"):
+        show_refused_file(visit)
+        runs = runs_to_show(visit)
+        stage.prepare(visit, runs, "auto" if view.autoplay else "wait")
+        if visit.settings not in runs:
+            say(t("compare.full"), "notice")
+
+    with st.container(key="stage", horizontal=True):
+        stage.show_stage(visit, view)
+        if panel == "table":
+            with st.container(key="panel"):
+                show_preview(visit)
+        elif panel in ("point", "weights", "errors") and visit.experiments:
+            with st.container(key="panel"):
+                show_panel(visit, panel, view.by)
+
+    verdict = st.container(key="verdict", horizontal=True, vertical_alignment="center")
+    if not view.present or panel:
+        labels = {name: t(f"panel.{name}") for name in panels}
+        segments(visit, "panel", panel, labels, lambda name: visit.look(panel=name))
+    with st.container(key="drawer"):
+        if panel == "compare":
+            show_compare(visit)
+        elif panel == "export" and visit.experiments:
+            show_exports(visit, view, Words(t("app.name")))
+    if not view.present:
+        with st.sidebar:
+            show_sidebar(visit)
+
+    with verdict:
+        stage.compute_on(visit)
+        if visit.experiments and visit.playback.started:
+            stage.show_diagnosis(visit)
+        elif visit.experiments:
+            say(t("run.waiting"), "verdict")

@@ -1,0 +1,159 @@
+"""Puts runs on screen: prepares them, shows the player, and listens to it."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from softmax_app.experiment import Experiment
+from softmax_app.exports.gif import looping_gif
+from softmax_app.pages import drawing
+from softmax_app.pages.markup import reason, say
+from softmax_app.pages.visit import Spot, Visit
+from softmax_app.pages.widgets import button
+from softmax_app.player.component import show_player
+from softmax_app.scene import build_scene
+from softmax_app.settings import Settings, View
+from softmax_app.sources import Refusal
+from softmax_core.tables import TableError
+
+SCENE_EVERY = 0.5  # seconds, while a long run is computing
+
+
+def prepare(visit: Visit, wanted: list[Settings], action: str) -> None:
+    """Make these the runs on screen, cued with `action`. If they are refused, the old stay."""
+    known = {e.settings: e for e in visit.experiments if e.upload in (None, visit.upload)}
+    try:
+        experiments = [known.get(one) or Experiment(one, visit.upload) for one in wanted]
+    except (Refusal, TableError) as error:
+        say(reason(error, visit.t), "notice")
+        experiments = visit.experiments
+    if experiments != visit.experiments:
+        same_data = [e.settings.data_only for e in experiments] == [
+            e.settings.data_only for e in visit.experiments
+        ]
+        if visit.spot and not same_data:
+            visit.spot = None
+        visit.experiments, visit.gif = experiments, None
+        if not visit.playback.requested:
+            visit.playback.cue(action)
+    visit.playback.requested = False
+
+
+def focus(visit: Visit) -> int:
+    """The run that the panels describe: the one last clicked, or else that of the controls."""
+    if visit.spot and visit.spot.run < len(visit.experiments):
+        return visit.spot.run
+    shown = [experiment.settings for experiment in visit.experiments]
+    return shown.index(visit.settings) if visit.settings in shown else len(shown) - 1
+
+
+def _cue_id(visit: Visit) -> str:
+    return f"{id(visit)}-{visit.playback.cues}"
+
+
+def show_stage(visit: Visit, view: View, measure: str = "loss") -> None:
+    if not visit.experiments:
+        return
+    playback = visit.playback
+    scene = build_scene(visit.experiments, view, measure, focus(visit)) | {
+        "cue": {"id": _cue_id(visit), "action": playback.action, "from": playback.start},
+        "inspecting": view.page == "playground" and view.panel in ("point", "weights", "errors"),
+        "drawing": visit.tool is not None,
+        "spot": visit.spot._asdict() if visit.spot and view.panel == "point" else None,
+        "order": visit.order,
+        "heard": visit.heard["player"],
+    }
+    with st.container(key="player"):
+        show_player(scene, lambda events: _hear(visit, events), lambda film: _film(visit, film))
+
+
+def _hear(visit: Visit, events: list[dict[str, Any]]) -> None:
+    for event in visit.unheard("player", events):
+        if event["type"] == "click" and visit.tool:
+            adding = (
+                visit.tool == "add"
+            )  # a new point goes where the click was, not on its neighbour
+            drawing.apply_tool(visit, _spot(visit, event | {"row": None} if adding else event))
+        elif event["cue"] == _cue_id(visit):  # else it speaks of a run that has gone
+            playing = event["type"] == "play"
+            visit.playback.clock = None if playing else event["clock"]
+            visit.playback.started |= playing or event["clock"] > 0
+            if event["type"] == "click" and visit.view.page == "playground":
+                visit.spot = _spot(visit, event)
+                if visit.view.panel not in ("weights", "errors") or len(visit.experiments) == 1:
+                    visit.look(panel="point")
+            if visit.view.page == "lessons" and visit.view.stage != "answer":
+                if event["atEnd"] or playing:
+                    visit.look(stage="play" if playing else "answer")
+
+
+def _spot(visit: Visit, event: dict[str, Any]) -> Spot:
+    spot = Spot(event["run"], event["x"], event["y"], event["row"])
+    if spot.row is None or spot.run >= len(visit.experiments):
+        return spot._replace(row=None)
+    X = visit.experiments[spot.run].run.data.train.X
+    if spot.row >= len(X):  # the data has changed under the click
+        return spot._replace(row=None)
+    x, y = (*X[spot.row].tolist(), spot.y)[:2]
+    return spot._replace(x=x, y=y)
+
+
+def _film(visit: Visit, film: dict[str, Any] | None) -> None:
+    visit.control_spoke, visit.order = True, None
+    if film:
+        visit.gif = looping_gif(film["frames"], film["seconds"])
+
+
+def train(visit: Visit) -> None:
+    """Play from the start, and take up any run that was stopped."""
+    for experiment in visit.experiments:
+        experiment.stopped = False
+    visit.playback.cue("play")
+
+
+def _stop(visit: Visit) -> None:
+    for experiment in visit.experiments:
+        experiment.stopped = not experiment.run.finished
+
+
+def compute_on(visit: Visit) -> None:
+    """While a long run is computing: show progress, compute for a moment, and start over.
+
+    Call it last. Any click, or the tab closing, ends this script and the computing with it.
+    """
+    waiting = [experiment for experiment in visit.experiments if experiment.computing]
+    if not waiting:
+        return
+    bar = st.empty()
+    button(visit, "run.stop", lambda: _stop(visit), icon=":material/stop:")
+    deadline = time.monotonic() + SCENE_EVERY
+    while waiting and time.monotonic() < deadline:
+        done = sum(experiment.run.last_step for experiment in visit.experiments)
+        total = sum(experiment.run.recipe.most_steps for experiment in visit.experiments)
+        bar.progress(done / total, visit.t("run.computing", done=done, total=total))
+        for experiment in waiting:
+            experiment.advance()
+        waiting = [experiment for experiment in waiting if experiment.computing]
+    st.rerun()
+
+
+def show_diagnosis(visit: Visit, with_remedy: bool = True) -> None:
+    """One sentence on how the run went, and a button that applies the remedy."""
+    t, experiment = visit.t, visit.experiments[focus(visit)]
+    letter = f"{'ABCD'[focus(visit)]} · " if len(visit.experiments) > 1 else ""
+    if experiment.stopped:
+        say(letter + t("run.stopped", step=experiment.run.last_step), "verdict")
+        return
+    found = experiment.diagnosis
+    say(letter + t(f"diagnosis.{found.kind}", **found.figures), "verdict")
+    if found.remedy and with_remedy:
+        label = t(f"remedy.{found.kind}", **found.remedy)
+        button(
+            visit, "remedy", lambda: _apply(visit, experiment.settings, found.remedy), label=label
+        )
+
+
+def _apply(visit: Visit, settings: Settings, remedy: dict[str, Any]) -> None:
+    visit.settings = replace(settings, **remedy)

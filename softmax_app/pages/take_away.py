@@ -1,0 +1,65 @@
+"""The export buttons. Each file is made only when its button is pressed."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from softmax_app.exports.notebook import notebook
+from softmax_app.exports.numbers import data_csv, history_csv, weights_csv
+from softmax_app.exports.page import Words, html_page
+from softmax_app.pages.markup import say
+from softmax_app.pages.stage import focus
+from softmax_app.pages.visit import Visit
+from softmax_app.pages.widgets import button, calling
+from softmax_app.scene import build_scene
+from softmax_app.settings import View
+
+
+def show_exports(visit: Visit, view: View, words: Words, measure: str = "loss") -> None:
+    t, experiments = visit.t, visit.experiments
+    experiment = experiments[focus(visit)]
+    run, source = experiment.run, experiment.data.source
+    busy = any(one.computing for one in experiments)
+    label = source.label_name if source else t("point.class")
+
+    def page() -> bytes:
+        return html_page(build_scene(experiments, replace(view, panel=None), measure), words, t)
+
+    def offer(key: str, file_name: str, make: bytes | Callable[[], bytes], **look: str) -> None:
+        options = {"key": f"export-{key}", "on_click": "ignore", "disabled": busy, **look}
+        st.download_button(t(f"export.{key}"), make, file_name, **options)  # type: ignore[arg-type]
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        offer("html", "softmax-run.html", page)
+        for picture in "png", "svg":
+            _offer_picture(visit, picture)
+        if visit.gif:
+            offer("save_gif", "softmax-run.gif", visit.gif, type="primary")
+        else:
+            button(visit, "export.gif", partial(_order, visit, "gif", ""), disabled=busy)
+        offer("data", "softmax-data.csv", partial(data_csv, run, t, label))
+        offer("history", "softmax-loss.csv", partial(history_csv, run, t))
+        offer("weights", "softmax-weights.csv", partial(weights_csv, run, t))
+        offer("notebook", "softmax-run.ipynb", partial(notebook, run, t))
+    if len(experiments) > 1:
+        say(t("export.of_race", letter="ABCD"[focus(visit)]), "hint")
+
+
+def _offer_picture(visit: Visit, picture: str) -> None:
+    t, runs = visit.t, len(visit.experiments)
+    charts = {f"map{i}": f"{t('export.map')} {'ABCD'[i] * (runs > 1)}" for i in range(runs)}
+    charts["curves"] = t("export.curves")
+    if runs == 1:
+        charts["heatmaps"] = t("export.heatmaps")
+    key = f"export-{picture}"
+    chosen = calling(visit, lambda: _order(visit, picture, st.session_state[key]))
+    st.menu_button(
+        picture.upper(), list(charts), key=key, on_click=chosen, format_func=charts.__getitem__
+    )
+
+
+def _order(visit: Visit, picture: str, chart: str) -> None:
+    visit.order = {"id": str(time.time_ns()), "format": picture, "chart": chart}

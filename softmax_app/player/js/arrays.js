@@ -1,0 +1,47 @@
+const TYPES = { f8: Float64Array, i4: Int32Array, i2: Int16Array };
+
+/** @param {Packed} packed @returns {Float64Array | Int32Array | Int16Array} */
+export function unpack({ dtype, bdata }) {
+  const text = atob(bdata);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new TYPES[dtype](bytes.buffer);
+}
+
+/**
+ * The index of the last entry that is at most `value`, or 0.
+ * @param {Numbers} sorted @param {number} value
+ */
+export function floorIndex(sorted, value) {
+  let [low, high] = [0, sorted.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (sorted[middle] <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/**
+ * The two entries around `value`, and how far it is from the first to the second.
+ * @param {Numbers} sorted @param {number} value
+ */
+export function between(sorted, value) {
+  const before = floorIndex(sorted, value);
+  const after = Math.min(before + 1, sorted.length - 1);
+  const gap = sorted[after] - sorted[before];
+  return { before, after, mix: gap ? (value - sorted[before]) / gap : 0 };
+}
+
+/** @param {number} from @param {number} to @param {number} mix */
+export const blend = (from, to, mix) => (mix ? from + (to - from) * mix : from);
+
+/** @param {Numbers} values */
+export const last = (values) => values[values.length - 1];
+
+/** The first of the largest entries. @param {Numbers} values */
+export function argmax(values) {
+  let best = 0;
+  for (let k = 1; k < values.length; k++) if (values[k] > values[best]) best = k;
+  return best;
+}

@@ -1,0 +1,167 @@
+import { between } from "./arrays.js";
+import { Chart, clipTo, toPixels, toValues } from "./chart.js";
+import { count, element, label, number, percent } from "./words.js";
+
+/** Curves over time. plotly draws them whole, once; the canvas covers what is still to come. */
+export class Curves extends Chart {
+  /** @override */
+  canvasOnTop = true;
+  #measure = element("select");
+  #logSteps = element("button");
+  #logValues = element("button");
+  options = element("div", "lab-options", this.#measure, this.#logSteps, this.#logValues);
+  logSteps = true;
+  /** @type {boolean | null} null leaves it to the data */
+  #wantsLogValues = null;
+  #suggested = "";
+  #version = 0;
+
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    super(player, "curves");
+    this.canvas.className = "lab-cover";
+    this.#measure.onchange = () => this.update();
+    this.#logSteps.onclick = () => {
+      this.logSteps = !this.logSteps;
+      this.update();
+    };
+    this.#logValues.onclick = () => {
+      this.#wantsLogValues = !this.logValues;
+      this.update();
+    };
+  }
+
+  get measure() {
+    return this.#measure.value;
+  }
+
+  get #isLoss() {
+    return this.measure.endsWith("loss");
+  }
+
+  get logValues() {
+    const blowsUp = this.player.runs.some((run) => {
+      const loss = run.series("loss");
+      return loss.some((value) => value > 1000 * loss[0]);
+    });
+    return this.#isLoss && (this.#wantsLogValues ?? blowsUp);
+  }
+
+  /** Take in a new scene, or a change of the options. @param {boolean} newCurves */
+  update(newCurves = true) {
+    const { curves, measure, text } = this.player.scene;
+    const keep = measure === this.#suggested && this.measure in curves;
+    const chosen = keep ? this.measure : measure;
+    if (newCurves || !keep) {
+      this.#version++;
+      this.#measure.replaceChildren(...Object.keys(curves).map((key) => new Option(text[key], key)));
+    }
+    [this.#suggested, this.#measure.value] = [measure, chosen];
+    label(this.#measure, text.plotted);
+    this.#logSteps.textContent = text.log_steps;
+    this.#logValues.textContent = text.log_values;
+    this.#logSteps.ariaPressed = String(this.logSteps);
+    this.#logValues.ariaPressed = String(this.logValues);
+    this.#logValues.hidden = !this.#isLoss;
+    this.refresh();
+  }
+
+  /** log(1 + step), so that step 0 shows. @param {number} clock */
+  #place = (clock) => (this.logSteps ? Math.log1p(clock) : clock);
+
+  /** @override */
+  signature() {
+    return String(this.#version);
+  }
+
+  /** @override */
+  figure() {
+    const { scene, runs, timeline } = this.player;
+    const { data, layout } = structuredClone(scene.curves[this.measure]);
+    for (const trace of data) {
+      const run = runs[trace.meta.run];
+      Object.assign(trace, { x: Float64Array.from(run.clock, this.#place), y: run.series(trace.meta.series) });
+      // A thick line that zigzags at every step is a blot, and slow to draw.
+      if (!scene.pace.calm || data.length > 12) trace.line.width = this.player.theme.size / 9;
+    }
+    const end = timeline.end || 1;
+    layout.xaxis.range = [-0.02 * this.#place(end), 1.03 * this.#place(end)];
+    if (this.logSteps) {
+      const multiples = end <= 100 ? [1, 2, 5] : [1];
+      const ticks = [0, ...[1, 10, 100, 1e3, 1e4, 1e5].flatMap((power) => multiples.map((m) => m * power))];
+      Object.assign(layout.xaxis, { tickvals: ticks.map(this.#place), ticktext: ticks.map(count), tickangle: 0 });
+    }
+    if (this.logValues) layout.yaxis.type = "log";
+    return { data, layout };
+  }
+
+  /** @override */
+  still() {
+    const { data, layout } = super.still();
+    for (const trace of data) {
+      const shown = this.player.runs[trace.meta.run].snapshot(this.player.moment.clock) + 1;
+      Object.assign(trace, { x: trace.x.slice(0, shown), y: trace.y.slice(0, shown) });
+    }
+    layout.yaxis.autorange = false;
+    return { data, layout };
+  }
+
+  /** @override @param {CanvasRenderingContext2D} pen @param {boolean} forPicture */
+  draw(pen, forPicture) {
+    const { runs, moment, theme } = this.player;
+    const area = this.area();
+    const logValues = this.plot.layout.yaxis.type === "log";
+    /** @param {number} clock @param {number} value */
+    const pixel = (clock, value) => toPixels(area, this.#place(clock), logValues ? Math.log10(value) : value);
+    clipTo(pen, area);
+    if (!forPicture && moment.clock < this.player.timeline.end) {
+      pen.fillStyle = theme.paper;
+      pen.fillRect(pixel(moment.clock, 1)[0] + 1, area.top, area.width, area.height);
+    }
+    if (this.measure === "loss") {
+      for (const { name, dash, loss } of runs.flatMap((run) => run.references)) {
+        if (loss !== undefined) this.#level(pen, area, pixel(0, loss)[1], `${name} ${number(loss)}`, dash);
+      }
+    }
+    for (const { meta, y, line } of this.plot.data) {
+      const run = runs[meta.run];
+      const snapshot = run.snapshot(moment.clock);
+      const [left, top] = pixel(run.clock[snapshot], y[snapshot]);
+      pen.fillStyle = line.color;
+      pen.beginPath();
+      pen.arc(left, top, theme.size / 3, 0, 2 * Math.PI);
+      pen.fill();
+    }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen @param {Area} area
+   * @param {number} top @param {string} name @param {number[]} dash
+   */
+  #level(pen, area, top, name, dash) {
+    const { ink, size, font } = this.player.theme;
+    Object.assign(pen, { strokeStyle: ink, fillStyle: ink, lineWidth: 1.5, font: `${size}px ${font}` });
+    pen.setLineDash(dash);
+    pen.beginPath();
+    pen.moveTo(area.left, top);
+    pen.lineTo(area.left + area.width, top);
+    pen.stroke();
+    pen.fillText(name, area.left + size / 2, top - size / 3);
+  }
+
+  /** @override @param {number[]} pixel */
+  describe(pixel) {
+    const { runs, scene, timeline } = this.player;
+    const place = toValues(this.area(), pixel)?.[0];
+    if (place === undefined) return [];
+    const { before, after, mix } = between(timeline.stops, this.logSteps ? Math.expm1(place) : place);
+    const clock = timeline.stops[mix > 0.5 ? after : before];
+    const spell = this.plot.layout.yaxis.tickformat ? percent : number;
+    /** @type {any[]} */
+    const traces = this.plot.data.slice(0, 18);
+    return [
+      ["", scene.text[scene.by], count(clock)],
+      ...traces.map(({ meta, y, line }) => [line.color, meta.label, spell(y[runs[meta.run].snapshot(clock)])]),
+    ];
+  }
+}

@@ -1,0 +1,73 @@
+import { Chart, toValues } from "./chart.js";
+import { Bitmap } from "./field.js";
+import { strokeBorders } from "./marks.js";
+import { channels } from "./words.js";
+
+/** One small map a class, showing the same part of the plane as the large one. */
+export class Heatmaps extends Chart {
+  /** @override */
+  zooms = false;
+  /** @type {Bitmap[]} */
+  #bitmaps = [];
+
+  /** @param {import("./player.js").Player} player @param {import("./map.js").MapChart} map */
+  constructor(player, map) {
+    super(player, "heatmaps");
+    this.map = map;
+  }
+
+  /** @override */
+  signature() {
+    return JSON.stringify(this.player.scene.heatmaps);
+  }
+
+  /** @override */
+  figure() {
+    const { data, layout } = structuredClone(/** @type {Figure} */ (this.player.scene.heatmaps));
+    const { width, height } = this;
+    const size = this.player.theme.size * (data.length > 4 ? 0.8 : 1);
+    const [gap, above, below] = [1.2 * size, 1.6 * size, 2.3 * size];
+    // Of all grids, take the one with the largest squares.
+    const grids = data.map((_, i) => {
+      const [columns, rows] = [i + 1, Math.ceil(data.length / (i + 1))];
+      return { columns, rows, side: Math.min(width / columns - gap, height / rows - above - below) };
+    });
+    const { columns, rows, side: room } = grids.reduce((a, b) => (b.side > a.side ? b : a));
+    const side = Math.max(room, 8);
+    data.forEach((trace, k) => {
+      const x = ((k % columns) + 0.5) / columns;
+      const top = 1 - Math.floor(k / columns) / rows - above / height;
+      const bottom = top - side / height;
+      layout[`xaxis${k ? k + 1 : ""}`].domain = [x - side / width / 2, x + side / width / 2];
+      layout[`yaxis${k ? k + 1 : ""}`].domain = [Math.max(0, bottom), top];
+      const place = { x, xref: "paper", yref: "paper", xanchor: "center" };
+      Object.assign(layout.annotations[k], place, { y: top, yanchor: "bottom", font: { size } });
+      const bar = { y: bottom, yanchor: "top", len: side / width, thickness: size / 2, xpad: 0, ypad: 3 };
+      Object.assign(trace.colorbar, place, bar, { tickfont: { size: 0.85 * size } });
+      trace.colorscale[0][1] = this.player.theme.paper;
+    });
+    this.#bitmaps = data.map(() => new Bitmap(Math.min(150, Math.ceil(side))));
+    return { data, layout: { ...layout, margin: { l: 0, r: 0, t: 0, b: 0, autoexpand: false } } };
+  }
+
+  /** @override @param {CanvasRenderingContext2D} pen */
+  draw(pen) {
+    const { theme, scene } = this.player;
+    const { field, segments } = this.map;
+    if (field.classes !== this.#bitmaps.length) return; // the large map has yet to catch up
+    Object.assign(pen, { strokeStyle: theme.ink, lineWidth: 0.7 });
+    this.#bitmaps.forEach((bitmap, k) => {
+      const area = this.area(k);
+      const image = field.heatmap(k, bitmap, channels(scene.colours[k]), channels(theme.paper));
+      pen.drawImage(image, area.left, area.top, area.width, area.height);
+      if (this.map.scorer.straight) strokeBorders(pen, area, segments); // curves are too many pieces
+    });
+  }
+
+  /** @override @param {number[]} pixel */
+  describe(pixel) {
+    const { x, y } = this.map.area();
+    const spots = this.#bitmaps.map((_, k) => toValues({ ...this.area(k), x, y }, pixel));
+    return this.map.describeSpot(spots.find(Boolean) ?? null);
+  }
+}

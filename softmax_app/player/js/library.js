@@ -1,0 +1,15 @@
+/** plotly.js, once it has loaded. Streamlit may put its own copy in `window.Plotly`. */
+export const library = { /** @type {any} */ Plotly: null };
+
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+export function loadPlotly() {
+  return (loading ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = new URL("plotly.min.js", import.meta.url).href;
+    script.onload = () => resolve((library.Plotly = /** @type {any} */ (window).Plotly));
+    script.onerror = reject;
+    document.head.append(script);
+  }));
+}

@@ -1,0 +1,169 @@
+import { borders } from "./borders.js";
+import { Chart, clipTo, toPixels, toValues } from "./chart.js";
+import { Field } from "./field.js";
+import { arrows, BATCH_COLOUR, crosshair, dashBorders, rings, strokeBorders, wrongPoints } from "./marks.js";
+import { Scorer, softmax } from "./model.js";
+import { channels, number } from "./words.js";
+
+const CELLS = 300;
+const RACE_CELLS = 160; // these maps are half the size
+/** @type {Record<string, number[]>} */
+const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** One run's probability map. */
+export class MapChart extends Chart {
+  field = new Field(1, 1);
+  /** @type {number[]} */
+  segments = [];
+  #axes = { key: "", /** @type {Figure["layout"]} */ layout: null };
+
+  /** @param {import("./player.js").Player} player @param {number} index of its run */
+  constructor(player, index) {
+    super(player, `map${index}`);
+    this.index = index;
+    this.root.tabIndex = 0;
+    this.root.addEventListener("pointerdown", (event) => this.#press(event));
+    this.root.onkeydown = (event) => this.#key(event);
+    this.root.onblur = () => this.point(null);
+  }
+
+  get run() {
+    return this.player.runs[this.index];
+  }
+
+  get scorer() {
+    return new Scorer(this.run.scene.model, this.run.weightsAt(this.player.moment));
+  }
+
+  /** Crowded maps get smaller points. */
+  get pointSize() {
+    const room = Math.sqrt((this.width * this.height) / this.run.points.length);
+    return this.player.theme.size * Math.min(0.9, Math.max(0.33, room / 48));
+  }
+
+  /** @override */
+  signature() {
+    const { map, dataKey, references, batches } = this.run.scene;
+    const { drawing } = this.player.scene;
+    return JSON.stringify([map, dataKey, references.map(({ name }) => name), !batches, drawing]);
+  }
+
+  /** @override */
+  figure() {
+    const { scene, references } = this.run;
+    const { ink, size } = this.player.theme;
+    const { text, drawing } = this.player.scene;
+    const { data, layout } = structuredClone(scene.map);
+    // A point drawn near the edge must not move the map from under the pointer.
+    if (!drawing || this.#axes.key !== scene.dataKey) this.#axes = { key: scene.dataKey, layout: scene.map.layout };
+    for (const axis of ["xaxis", "yaxis"]) layout[axis].range = [...this.#axes.layout[axis].range];
+    for (const trace of data) trace.marker.size = this.pointSize;
+
+    /** @param {string} name @param {object} look */
+    const explain = (name, look) => data.push({ type: "scatter", name, x: [null], y: [null], ...look });
+    /** @param {string} color */
+    const ring = (color) => ({ mode: "markers", marker: { symbol: "circle-open", color, size } });
+    explain(text.wrong, ring(ink));
+    if (scene.batches) explain(text.batch, ring(BATCH_COLOUR));
+    for (const { name, dash } of references) {
+      explain(name, { mode: "lines", line: { color: ink, width: 2, dash: dash.map((d) => `${d}px`).join() } });
+    }
+    return { data, layout: { ...layout, uirevision: scene.dataKey, legend: { itemsizing: "constant" } } };
+  }
+
+  /** @override @param {CanvasRenderingContext2D} pen @param {boolean} forPicture */
+  draw(pen, forPicture) {
+    const { run, scorer } = this;
+    const { theme, scene, moment } = this.player;
+    const area = this.area();
+    const cells = (scene.runs.length > 1 ? RACE_CELLS : CELLS) * (forPicture ? 2 : 1);
+    if (this.field.cells !== cells || this.field.classes !== scorer.classes) {
+      this.field = new Field(cells, scorer.classes);
+      this.root.dataset.cells = String(cells);
+    }
+    const [colours, paper] = [scene.colours.map(channels), channels(theme.paper)];
+    const image = this.field.paint(scorer, run.scene.probabilities, area, colours, paper);
+    pen.drawImage(image, area.left, area.top, area.width, area.height);
+
+    clipTo(pen, area);
+    Object.assign(pen, { strokeStyle: theme.ink, lineWidth: theme.size / 7 });
+    this.segments = borders(scorer, area);
+    strokeBorders(pen, area, this.segments);
+    for (const { model, weights, dash } of run.references) {
+      dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
+    }
+    const radius = 0.62 * this.pointSize + 1;
+    rings(pen, area, wrongPoints(run, scorer), radius, Math.max(1, radius / 5), theme.ink);
+    rings(pen, area, run.batch(moment.clock), radius + theme.size / 4, theme.size / 4, BATCH_COLOUR);
+    if (scene.arrows) arrows(pen, area, run, scorer.weights, scene.colours, theme);
+    if (scene.spot?.run === this.index) crosshair(pen, toPixels(area, scene.spot.x, scene.spot.y), theme);
+    if (this.pointer && this.root.matches(":focus-visible")) crosshair(pen, this.pointer, theme);
+  }
+
+  /** @override @param {number[]} pixel */
+  describe(pixel) {
+    return this.describeSpot(toValues(this.area(), pixel));
+  }
+
+  /** Every class's probability at a spot, at the whole step. @param {number[] | null} spot */
+  describeSpot(spot) {
+    if (!spot) return [];
+    const { model, probabilities, outputNames } = this.run.scene;
+    const { clock } = this.player.moment;
+    const weights = this.run.weightsAt({ clock, from: clock, to: clock, mix: 0 });
+    const scores = new Scorer(model, weights).moveTo(spot[1]).at(spot[0]);
+    const outputs = probabilities ? softmax(scores) : scores;
+    const features = model.powers.some(([, up]) => up > 0) ? spot : spot.slice(0, 1);
+    return [
+      ["", "x", `(${features.map((value) => number(value, 3)).join(", ")})`],
+      ...outputNames.map((name, k) => [this.player.scene.colours[k], name, number(outputs[k])]),
+    ];
+  }
+
+  /** plotly covers the page while a button is down, so the release is heard on the window. */
+  #press(/** @type {PointerEvent} */ down) {
+    if (down.button || /** @type {Element} */ (down.target).closest(".modebar")) return;
+    const listening = new AbortController();
+    const release = (/** @type {PointerEvent} */ up) => {
+      listening.abort();
+      const moved = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY);
+      if (up.type === "pointerup" && moved < 8) this.#click(this.pixelOf(down), down.pointerType === "touch");
+    };
+    addEventListener("pointerup", release, { signal: listening.signal });
+    addEventListener("pointercancel", release, { signal: listening.signal });
+  }
+
+  /** With the keyboard, the arrow keys move a crosshair and Enter clicks. */
+  #key(/** @type {KeyboardEvent} */ event) {
+    const nudge = NUDGES[event.key];
+    if (!this.root.matches(":focus-visible") || event.target !== this.root) return;
+    if (!this.player.keys.tabbed || (!nudge && event.key !== "Enter")) return;
+    event.preventDefault();
+    const area = this.area();
+    const from = this.pointer ?? [area.left + area.width / 2, area.top + area.height / 2];
+    const to = from.map((value, i) => value + (nudge?.[i] ?? 0) * (event.shiftKey ? 2 : 10));
+    this.point(toValues(area, to) ? to : from);
+    if (!nudge) this.#click(from, false);
+    this.player.repaint();
+  }
+
+  /** @param {number[]} pixel @param {boolean} touch */
+  #click(pixel, touch) {
+    const area = this.area();
+    const spot = toValues(area, pixel);
+    if (!spot) return;
+    let [nearest, reach] = [-1, touch ? 20 : this.pointSize / 2 + 4];
+    for (const { x, y, row } of this.run.points) {
+      const [left, top] = toPixels(area, x, y);
+      const distance = Math.hypot(left - pixel[0], top - pixel[1]);
+      if (distance < reach) [nearest, reach] = [row, distance];
+    }
+    // Digits finer than a pixel would only lengthen the link.
+    const sizes = [(area.x[1] - area.x[0]) / area.width, (area.y[1] - area.y[0]) / area.height];
+    const [x, y] = spot.map((value, i) => {
+      const power = Math.floor(Math.log10(sizes[i]));
+      return Number(`${Math.round(value / 10 ** power)}e${power}`);
+    });
+    this.player.click({ run: this.index, x, y, row: nearest < 0 ? null : nearest });
+  }
+}

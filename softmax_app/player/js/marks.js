@@ -1,0 +1,119 @@
+/** What is drawn over the colours of a map. */
+
+import { argmax } from "./arrays.js";
+import { toPixels } from "./chart.js";
+
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+export const BATCH_COLOUR = "#FF2D95";
+
+/** @param {Pen} pen @param {Area} area @param {number[]} segments from `borders` */
+export function strokeBorders(pen, { left, top, width, height }, segments) {
+  pen.beginPath();
+  for (let i = 0; i < segments.length; i += 4) {
+    pen.moveTo(left + segments[i] * width, top + segments[i + 1] * height);
+    pen.lineTo(left + segments[i + 2] * width, top + segments[i + 3] * height);
+  }
+  pen.stroke();
+}
+
+/**
+ * Dashes for curved borders, whose short segments would each start the pattern again.
+ * @param {Pen} pen @param {Area} area @param {number[]} segments @param {number[]} dash
+ */
+export function dashBorders(pen, { left, top, width, height }, segments, dash) {
+  pen.setLineDash(dash);
+  for (let i = 0; i < segments.length; i += 4) {
+    let [x0, y0, x1, y1] = segments.slice(i, i + 4).map((v, n) => v * (n % 2 ? height : width));
+    const level = Math.abs(x1 - x0) > Math.abs(y1 - y0);
+    if (level ? x1 < x0 : y1 < y0) [x0, y0, x1, y1] = [x1, y1, x0, y0];
+    pen.lineDashOffset = level ? x0 : y0;
+    pen.beginPath();
+    pen.moveTo(left + x0, top + y0);
+    pen.lineTo(left + x1, top + y1);
+    pen.stroke();
+  }
+  pen.setLineDash([]);
+}
+
+/**
+ * A ring around each point. Stamping one ring is much quicker than stroking thousands.
+ * @param {Pen} pen @param {Area} area @param {{x: number, y: number}[]} points
+ * @param {number} radius @param {number} thickness @param {string} colour
+ */
+export function rings(pen, area, points, radius, thickness, colour) {
+  if (!points.length) return;
+  const density = pen.getTransform().a;
+  const half = Math.ceil((radius + thickness) * density);
+  const stamp = new OffscreenCanvas(2 * half, 2 * half);
+  const ink = /** @type {OffscreenCanvasRenderingContext2D} */ (stamp.getContext("2d"));
+  Object.assign(ink, { lineWidth: thickness * density, strokeStyle: colour });
+  ink.arc(half, half, radius * density, 0, 2 * Math.PI);
+  ink.stroke();
+  const image = stamp.transferToImageBitmap();
+  pen.save();
+  pen.resetTransform();
+  for (const point of points) {
+    const [x, y] = toPixels(area, point.x, point.y);
+    pen.drawImage(image, Math.round(x * density) - half, Math.round(y * density) - half);
+  }
+  pen.restore();
+  image.close();
+}
+
+/** @param {import("./run.js").Run} run @param {import("./model.js").Scorer} scorer */
+export function wrongPoints(run, scorer) {
+  if (scorer.neutral) return [];
+  return run.points.filter(({ x, y, label }) => argmax(scorer.moveTo(y).at(x)) !== label);
+}
+
+/**
+ * Each class's weights on the two features, as an arrow from the middle of the map: the way in
+ * which its score rises fastest. The longest arrow of the whole run fills the map.
+ * @param {Pen} pen @param {Area} area @param {import("./run.js").Run} run
+ * @param {Numbers} weights @param {string[]} colours @param {Theme} theme
+ */
+export function arrows(pen, area, run, weights, colours, { ink, size }) {
+  const { powers, scale } = run.scene.model;
+  const twoFeatures = powers.some(([, up]) => up > 0);
+  const perPixel = [(area.x[1] - area.x[0]) / area.width, (area.y[0] - area.y[1]) / area.height];
+  /** @param {Numbers} values @param {number} first */
+  const vector = (values, first) => [
+    (values[first] * perPixel[0]) / scale[0],
+    twoFeatures ? (values[first + 1] * perPixel[1]) / scale[1] : 0,
+  ];
+  let longest = 0;
+  for (let first = 0; first < run.weights.length; first += powers.length) {
+    longest = Math.max(longest, Math.hypot(...vector(run.weights, first)));
+  }
+  run.scene.classNames.forEach((_, k) => {
+    const [x, y] = vector(weights, k * powers.length);
+    const length = (0.45 * Math.min(area.width, area.height) * Math.hypot(x, y)) / longest;
+    if (!(length > 1)) return;
+    const [head, shaft] = [Math.min(size, length), size / 6];
+    const half = [[0, shaft], [length - head, shaft], [length - head, head / 2], [length, 0]];
+    pen.save();
+    pen.translate(area.left + area.width / 2, area.top + area.height / 2);
+    pen.rotate(Math.atan2(y, x));
+    pen.beginPath();
+    for (const [along, aside] of half) pen.lineTo(along, aside);
+    for (const [along, aside] of half.reverse()) pen.lineTo(along, -aside);
+    pen.closePath();
+    Object.assign(pen, { fillStyle: colours[k], strokeStyle: ink, lineWidth: 1.5 });
+    pen.fill();
+    pen.stroke();
+    pen.restore();
+  });
+}
+
+/** @param {Pen} pen @param {number[]} pixel @param {Theme} theme */
+export function crosshair(pen, [x, y], { ink, size }) {
+  Object.assign(pen, { strokeStyle: ink, lineWidth: size / 6 });
+  pen.beginPath();
+  pen.arc(x, y, 0.8 * size, 0, 2 * Math.PI);
+  for (const [across, down] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+    pen.moveTo(x + across * 0.8 * size, y + down * 0.8 * size);
+    pen.lineTo(x + across * 1.5 * size, y + down * 1.5 * size);
+  }
+  pen.stroke();
+}

@@ -1,0 +1,48 @@
+/** Weights → scores → probabilities: the one formula that the player repeats from Python. */
+
+/** Scores along a level line of the map, where each class's is a cubic in x. */
+export class Scorer {
+  /** @param {Model} model @param {Numbers} weights one row a class */
+  constructor(model, weights) {
+    this.model = model;
+    this.weights = weights;
+    this.classes = weights.length / model.powers.length;
+    this.cubics = new Float64Array(4 * this.classes);
+    this.scores = new Float64Array(this.classes);
+    this.neutral = weights.every((weight) => weight === 0);
+    this.straight = model.powers.every(([across, up]) => across + up <= 1);
+  }
+
+  /** @param {number} y */
+  moveTo(y) {
+    const { model, cubics, weights, classes } = this;
+    const terms = model.powers.length;
+    const v = (y - model.centre[1]) / model.scale[1];
+    cubics.fill(0);
+    for (let j = 0; j < terms; j++) {
+      const across = model.powers[j][0];
+      let factor = 1;
+      for (let up = model.powers[j][1]; up > 0; up--) factor *= v;
+      for (let k = 0; k < classes; k++) cubics[4 * k + across] += weights[k * terms + j] * factor;
+    }
+    return this;
+  }
+
+  /** The next call writes over the result. @param {number} x */
+  at(x) {
+    const { cubics, scores } = this;
+    const u = (x - this.model.centre[0]) / this.model.scale[0];
+    for (let k = 0, i = 0; k < scores.length; k++, i += 4) {
+      scores[k] = cubics[i] + u * (cubics[i + 1] + u * (cubics[i + 2] + u * cubics[i + 3]));
+    }
+    return scores;
+  }
+}
+
+/** @param {Float64Array} scores */
+export function softmax(scores) {
+  const largest = Math.max(...scores);
+  const exponentials = scores.map((score) => Math.exp(score - largest));
+  const total = exponentials.reduce((sum, value) => sum + value);
+  return exponentials.map((value) => value / total);
+}

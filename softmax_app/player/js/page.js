@@ -1,0 +1,27 @@
+/** What belongs to the page as a whole: its language, and a clicker's two keys. */
+
+import { loadPlotly } from "./library.js";
+import { Outbox } from "./outbox.js";
+
+const outbox = new Outbox();
+/** @type {Component} */
+let latest;
+
+/** @param {Component} component */
+export function tellPage(component) {
+  latest = component;
+  document.documentElement.lang = component.data.lang;
+  outbox.heard(component.data.heard);
+}
+
+/** @param {KeyboardEvent} event */
+function turn(event) {
+  const by = { PageDown: 1, PageUp: -1 }[event.key];
+  if (!by || !latest?.data.turns || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  event.stopPropagation(); // or a slider with the focus would move too
+  if (!event.repeat) latest.setStateValue("turns", outbox.add({ by }));
+}
+
+addEventListener("keydown", turn, true);
+loadPlotly(); // every page will need it

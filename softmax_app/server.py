@@ -1,0 +1,47 @@
+"""What the app adds to Streamlit's server: a route for its scripts, and a warm start."""
+
+import gc
+import gzip
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+
+from starlette.formparsers import MultiPartParser
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from threadpoolctl import threadpool_limits
+
+from softmax_app.experiment import Experiment
+from softmax_app.player.assets import scripts
+from softmax_app.settings import Settings
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    return gzip.compress(scripts()[name], 6)
+
+
+async def _script(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in scripts():
+        return Response(status_code=404)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(scripts()[name], headers=headers, media_type="text/javascript")
+    headers["Content-Encoding"] = "gzip"
+    return Response(_compressed(name), headers=headers, media_type="text/javascript")
+
+
+ROUTES = [Route("/{base:path}lab-scripts/{version}/{name}", _script)]
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    MultiPartParser.spool_max_size = 0  # no limit; else an upload over 1 MB goes through the disk
+    with threadpool_limits(1):  # the matrices are small, and the other cores serve the class
+        for name in scripts():
+            _compressed(name)
+        _ = Experiment(Settings()).diagnosis
+        gc.freeze()  # the libraries stay for good, so the collector need not look at them again
+        yield

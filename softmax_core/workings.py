@@ -1,0 +1,89 @@
+"""The numbers between the formulas, for showing a calculation line by line."""
+
+from collections.abc import Callable
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from softmax_core.losses import Objective, Position, cross_entropy, squared_error
+from softmax_core.model import Floats, Integers, as_inputs, exponentiate, one_hot, softmax
+from softmax_core.optimizers import GradientDescent
+from softmax_core.training import descend
+
+
+class SoftmaxSteps(NamedTuple):
+    shifted: Floats
+    exponentials: Floats
+    total: float
+    probabilities: Floats
+
+
+def softmax_steps(scores: Floats) -> SoftmaxSteps:
+    shifted, exponentials, total = exponentiate(scores[:, None])
+    probabilities = softmax(scores[:, None])
+    return SoftmaxSteps(shifted[:, 0], exponentials[:, 0], total.item(), probabilities[:, 0])
+
+
+class Sample(NamedTuple):
+    """One sample's way through the model."""
+
+    inputs: Floats
+    scores: Floats
+    targets: Floats
+    loss: float
+    errors: Floats
+    gradient: Floats  # its share of the objective's
+
+
+def follow_sample(objective: Objective, weights: Floats, inputs: Floats, label: int) -> Sample:
+    scores, targets = weights @ inputs[:, None], one_hot(np.array([label]), objective.classes)
+    loss, errors = objective.loss(scores, targets)
+    gradient = errors * inputs * objective.scale / objective.samples
+    return Sample(inputs, scores[:, 0], targets[:, 0], float(loss), errors[:, 0], gradient)
+
+
+def finite_differences(loss: Callable[[Floats], float], weights: Floats) -> Floats:
+    """∂J/∂w ≈ (J(w + h) − J(w − h)) / 2h, one weight at a time: a check that needs no calculus."""
+    h = 1e-5
+    slopes = np.empty_like(weights)
+    for place in np.ndindex(weights.shape):
+        nudge = np.zeros_like(weights)
+        nudge[place] = h
+        slopes[place] = (loss(weights + nudge) - loss(weights - nudge)) / (2 * h)
+    return slopes
+
+
+def two_class_curve(margins: Floats) -> tuple[Floats, Floats]:
+    """The first class's probability, and its loss, where its score leads by these margins."""
+    scores = np.stack([margins, np.zeros_like(margins)], axis=1)[:, :, None]
+    losses, _ = cross_entropy(scores, one_hot(np.array([0]), 2))
+    return softmax(scores)[:, 0, 0], losses
+
+
+class LineFit(Objective):
+    """Linear regression is the same machinery, with one score and a number for a target."""
+
+    def __init__(self, x: Floats, y: Floats) -> None:
+        self.x, self.y = x, y
+        inputs, labels = as_inputs(x[:, None], bias=True), np.zeros(len(x), np.intp)
+        super().__init__(inputs, labels, 1, loss=squared_error, reduction="sum")
+
+    def _pick(self, samples: slice | Integers) -> tuple[Floats, Floats]:
+        return self.inputs[:, samples], self.y[None, samples]
+
+    def path(self, learning_rate: float, steps: int) -> list[Position]:
+        return list(descend(GradientDescent(self), repeat(learning_rate, steps)))
+
+    def predictions(self, weights: Floats) -> Floats:
+        return (weights @ self.inputs)[0]
+
+    def losses(self, slopes: Floats, intercepts: Floats) -> Floats:
+        """The loss on a grid: one row an intercept, one column a slope."""
+        weights = np.stack(np.meshgrid(slopes, intercepts), axis=-1)[:, :, None]
+        return self.loss(weights @ self.inputs, self.y[None])[0]
+
+
+def noisy_line() -> LineFit:
+    x = np.linspace(0, 3, 16)
+    return LineFit(x, 1.2 * x + 2 + np.random.default_rng(1).normal(0, 0.5, len(x)))
