@@ -122,7 +122,7 @@ LESSONS = {
         Settings(data="three", reduction="sum", bias=False, steps=1),
         controls=("lr",),
         figures=_first_step,
-        view={"panel": "weights"},
+        view={"panel": "worked"},
         sequel=Settings(),
     ),
     4: Lesson(Settings(), ("spread", "seed"), ({"bias": False}, {"bias": True})),

@@ -1,6 +1,7 @@
 """How numbers and weights are written, and which losses are shown."""
 
 import math
+import re
 
 from softmax_core.model import Floats
 from softmax_core.runs import Run
@@ -17,7 +18,7 @@ def number(value: float, decimals: int = 4) -> str:
         return "∞" if value > 0 else "−∞"
     readable = value == 0 or 10 ** -(decimals - 1) <= abs(value) < 1e5
     text = f"{value + 0.0:.{decimals}f}" if readable else f"{value:.2e}"  # + 0.0 unsigns −0
-    return text.replace("-", "−")
+    return re.sub(r"e([+-])0", r"e\1", text).replace("-", "−")
 
 
 def percent(share: float) -> str:

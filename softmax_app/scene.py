@@ -55,7 +55,7 @@ def build_scene(
         "heatmaps": None if race else maps.heatmaps_figure(scenes[0]["outputNames"]),
         "pace": {"frames": packed(frames), "seconds": packed(seconds), "calm": calm},
         "by": view.by,
-        "arrows": view.panel == "weights",
+        "arrows": view.panel in ("weights", "worked"),
         "text": t.section("player") | t.section("measure"),
     }
 

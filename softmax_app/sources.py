@@ -57,13 +57,12 @@ class Table:
 
     def columns(self, settings: Settings) -> tuple[tuple[str, ...], str]:
         """The features and the label: those chosen, or else a guess."""
-        if settings.x1 and settings.x2 and settings.label:
-            features, label = [], ""
-        else:
-            features, label = CLASSICS.get(settings.data) or self.guess
-        first, second = (*features, NO_FEATURE, NO_FEATURE)[:2]
-        chosen = settings.x1 or first, settings.x2 or second
-        return tuple(name for name in chosen if name != NO_FEATURE), settings.label or label
+        x1, x2, label = settings.x1, settings.x2, settings.label
+        if not (x1 and x2 and label):
+            features, likely_label = CLASSICS.get(settings.data) or self.guess
+            first, second = (*features, NO_FEATURE)[:2]
+            x1, x2, label = x1 or first, x2 or second, label or likely_label
+        return ((x1,) if x2 == NO_FEATURE else (x1, x2)), label
 
 
 class Upload:

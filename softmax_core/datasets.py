@@ -82,7 +82,7 @@ class Layout:
             angles = np.pi / 2 + 2 * np.pi * k / self.classes
             return 2 * np.column_stack([np.cos(angles), np.sin(angles)])
         if self.shape == "line":
-            return 3 * np.column_stack([k, k]) - 1.5 * (self.classes - 1)
+            return np.outer(k - k.mean(), (3.0, 3.0))
         return CORNER[: self.classes]
 
     def sizes(self, largest: int) -> Integers:

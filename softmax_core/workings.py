@@ -78,10 +78,13 @@ class LineFit(Objective):
     def predictions(self, weights: Floats) -> Floats:
         return (weights @ self.inputs)[0]
 
-    def losses(self, slopes: Floats, intercepts: Floats) -> Floats:
-        """The loss on a grid: one row an intercept, one column a slope."""
-        weights = np.stack(np.meshgrid(slopes, intercepts), axis=-1)[:, :, None]
-        return self.loss(weights @ self.inputs, self.y[None])[0]
+    def contour(self, excess: float) -> Floats:
+        """The (w, b) at which the loss is this far above its least: an ellipse."""
+        moments = self.inputs @ self.inputs.T
+        best = np.linalg.solve(moments, self.inputs @ self.y)
+        angles = np.linspace(0, 2 * np.pi, 200)
+        circle = np.sqrt(excess) * np.array([np.cos(angles), np.sin(angles)])
+        return best[:, None] + np.linalg.solve(np.linalg.cholesky(moments).T, circle)
 
 
 def noisy_line() -> LineFit:

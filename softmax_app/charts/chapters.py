@@ -27,7 +27,6 @@ def _figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:
 
 def line_fit_figure(fit: LineFit, path: list[Position], t: Text) -> Figure:
     """The line and its residuals, beside its path on the contours of the loss."""
-    slopes, intercepts = np.linspace(-0.6, 4.4, 60), np.linspace(-0.6, 3.6, 60)
     trail = np.array([position.weights[0] for position in path])
 
     def moving(step: int) -> list[dict[str, Any]]:
@@ -36,28 +35,24 @@ def line_fit_figure(fit: LineFit, path: list[Position], t: Text) -> Figure:
         return [
             _trace(np.repeat(fit.x, 3), residuals.ravel(), "lines", MARK),
             _trace(fit.x[[0, -1]], predicted[[0, -1]], "lines", LINE),
-            _trace(*trail[: step + 1].T, "lines+markers", LINE, size=7, **SECOND),
+            _trace(
+                trail[: step + 1, 0], trail[: step + 1, 1], "lines+markers", LINE, size=7, **SECOND
+            ),
         ]
 
     def caption(step: int) -> str:
         w, b = (number(value, 3) for value in trail[step])
         return t("chapter.1.frame", step=step, w=w, b=b, loss=number(path[step].loss, 2))
 
-    contours = {
-        "type": "contour",
-        "x": slopes.tolist(),
-        "y": intercepts.tolist(),
-        "z": np.log(fit.losses(slopes, intercepts)).round(3).tolist(),
-        "contours": {"coloring": "none"},
-        "line": {"color": "#888", "width": 1},
-        **SECOND,
-    }
+    ellipses = (fit.contour(0.25 * 2.5**k) for k in range(9))
+    thin = {"line": {"color": "#888", "width": 1}}
+    contours = [_trace(w, b, "lines", "#888", **SECOND) | thin for w, b in ellipses]
     figure = _figure(
-        [*moving(0), _trace(fit.x, fit.y, "markers", COLOURS[0]), contours],
+        [*moving(0), _trace(fit.x, fit.y, "markers", COLOURS[0]), *contours],
         xaxis=axis("x", range=[-0.2, 3.2], **LEFT),
         yaxis=axis("y", range=[-0.5, 7.5]),
-        xaxis2=axis("w", range=slopes[[0, -1]].tolist(), **RIGHT),
-        yaxis2=axis("b", range=intercepts[[0, -1]].tolist(), anchor="x2"),
+        xaxis2=axis("w", range=[-0.6, 4.4], **RIGHT),
+        yaxis2=axis("b", range=[-0.6, 3.6], anchor="x2"),
     )
     frames = [{"data": moving(step), "caption": caption(step)} for step in range(len(path))]
     return figure | {"frames": frames}

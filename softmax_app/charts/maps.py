@@ -90,7 +90,8 @@ def heatmaps_figure(titles: list[str]) -> Figure:
         traces.append(
             {
                 "type": "heatmap",
-                "z": [[None]],
+                "x": [-9],  # out of sight: this trace only carries the scale
+                "z": [[0]],
                 "zmin": 0,
                 "zmax": 1,
                 "xaxis": f"x{suffix}",

@@ -10,6 +10,7 @@ from softmax_app.notation import shown_losses, term_names
 from softmax_app.text import Text
 from softmax_core.model import Floats
 from softmax_core.runs import Run
+from softmax_core.tables.limits import MAX_ROWS
 
 PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,10}")  # Excel shows these as they are written
 CONVERTED_BY_EXCEL = re.compile(
@@ -23,6 +24,11 @@ CONVERTED_BY_EXCEL = re.compile(
 )
 
 
+def fits_an_upload(run: Run) -> bool:
+    """If not, the test points are left out, so that the file can be uploaded again."""
+    return sum(len(part.y) for part in run.data) <= MAX_ROWS
+
+
 def data_csv(run: Run, t: Text, label_name: str) -> bytes:
     """One row a point, in the data's own units. The class is last, where an upload looks for it."""
     names = [*run.data.train.feature_names, label_name]
@@ -34,7 +40,8 @@ def data_csv(run: Run, t: Text, label_name: str) -> bytes:
 
     classes = [_text(name) for name in run.data.train.class_names]
     rows: list[Sequence[str]] = []
-    for part, role in zip(run.data, (t("csv.train"), t("csv.test")), strict=True):
+    parts = run.data if fits_an_upload(run) else run.data[:1]
+    for part, role in zip(parts, (t("csv.train"), t("csv.test")), strict=False):
         labels = [classes[k] for k in part.y.tolist()]
         rows += zip(*map(_numbers, part.X.T), [role] * len(labels), labels, strict=True)
     return _csv([*names[:-1], set_name, names[-1]], rows)

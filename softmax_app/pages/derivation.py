@@ -15,10 +15,10 @@ from softmax_app.charts.chapters import line_fit_figure, loss_figure, probabilit
 from softmax_app.experiment import Experiment
 from softmax_app.notation import number, percent
 from softmax_app.pages import stage
-from softmax_app.pages.markup import class_cell, say, show_table
-from softmax_app.pages.panels import by_class, show_worked_step
+from softmax_app.pages.markup import by_class, say
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, holding, side_by_side, slider, switch
+from softmax_app.pages.worked import show_gradient_check, show_worked_step
 from softmax_app.player.component import show_figure
 from softmax_app.settings import SHIFT, Settings, View
 from softmax_core import losses, model, optimizers, workings
@@ -79,21 +79,7 @@ def _gradient(visit: Visit) -> None:
     slider(visit, "hand_lr")
     run = Experiment(replace(BY_HAND, lr=visit.view.hand_lr)).run
     show_worked_step(t, run)
-
-    say(t("chapter.4.check"))
-    objective, weights = run.objective, run.weights[1]
-    ours = objective.at(weights).gradient
-    checked = workings.finite_differences(lambda w: objective.at(w).loss, weights)
-    rows = (
-        [
-            class_cell(f"w{'₁₂₃'[k]}", k),
-            *(f"{g:.7f}".replace("-", "−") for g in (*ours[k], *checked[k])),
-        ]
-        for k in range(objective.classes)
-    )
-    header = [f"{t(f'chapter.4.{way}')} x{j}" for way in ("formula", "nudged") for j in "₁₂"]
-    show_table([t("point.class"), *header], rows, t("chapter.4.check"))
-    say(t("chapter.4.agreement", gap=number(np.abs(ours - checked).max())), "hint")
+    show_gradient_check(t, run)
 
 
 def _stochastic(visit: Visit) -> None:
@@ -117,7 +103,8 @@ CHAPTERS = {
         [
             r"\hat y = w^\top x + b \qquad J = \sum_i \big(\hat y^{(i)} - y^{(i)}\big)^2",
             r"""\begin{aligned}
-            \frac{\partial J}{\partial w_j} &= 2\sum_i \big(\hat y^{(i)} - y^{(i)}\big)\,x_j^{(i)} \\
+            \frac{\partial J}{\partial w_j} &= 2\sum_i
+            \big(\hat y^{(i)} - y^{(i)}\big)\,x_j^{(i)} \\
             \frac{\partial J}{\partial b} &= 2\sum_i \big(\hat y^{(i)} - y^{(i)}\big)
             \end{aligned}""",
             r"w_j := w_j - \alpha \frac{\partial J}{\partial w_j} \qquad "
@@ -153,7 +140,8 @@ CHAPTERS = {
             r"\frac{\partial J}{\partial w_{jk}} = "
             r"-\sum_i \big(y_k^{(i)} - P(y{=}k \mid x^{(i)})\big)\,x_j^{(i)}",
             r"""\begin{aligned}
-            \frac{\partial J}{\partial w_j} &= 2\sum_i \big(\hat y^{(i)} - y^{(i)}\big)\,x_j^{(i)} \\
+            \frac{\partial J}{\partial w_j} &= 2\sum_i
+            \big(\hat y^{(i)} - y^{(i)}\big)\,x_j^{(i)} \\
             \frac{\partial J}{\partial w_{jk}} &= \phantom{2}\sum_i
             \big(P_k^{(i)} - y_k^{(i)}\big)\,x_j^{(i)}
             \end{aligned}""",

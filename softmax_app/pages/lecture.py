@@ -10,10 +10,11 @@ from softmax_app.lessons import LESSONS, Lesson, score_figures
 from softmax_app.pages import stage
 from softmax_app.pages.derivation import show_scores
 from softmax_app.pages.markup import say
-from softmax_app.pages.panels import show_panel, show_worked_step
+from softmax_app.pages.panels import show_panel
 from softmax_app.pages.take_away import show_exports
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, control, folded, menu
+from softmax_app.pages.worked import show_worked_step
 from softmax_app.settings import CHOICES, View
 
 STAGES = CHOICES["stage"]
@@ -38,8 +39,8 @@ def show_lesson(visit: Visit) -> None:
     view = replace(visit.view, **lesson.view)
     in_sequel = lesson.sequel is not None and visit.settings.data != lesson.settings.data
     worked = lesson.sequel is not None and not in_sequel
-    if worked:
-        view = replace(view, panel=None)
+    if in_sequel:
+        view = replace(view, panel="weights")
 
     with st.container(key="notices"):
         replay = now == "answer" and visit.experiments  # a control has moved
@@ -120,6 +121,6 @@ def _show_sidebar(visit: Visit, lesson: Lesson, view: View, words: Words) -> Non
 def _open_in_playground(visit: Visit, lesson: Lesson, view: View) -> None:
     runs = lesson.runs(visit.settings) or [visit.settings]
     pins = tuple(runs) if len(runs) > 1 else ()
-    panel = "compare" if pins or view.refs else view.panel
+    panel = "compare" if pins or view.refs else "weights" if lesson.sequel else None
     visit.open_page("playground", pins=pins, refs=view.refs, by=view.by, panel=panel)
     visit.settings = runs[-1]

@@ -1,18 +1,21 @@
 """Sentences and tables as HTML. Markdown would misread users' names; here all text is escaped."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from html import escape
-from typing import NamedTuple
 
 import streamlit as st
 
 from softmax_app.charts.style import COLOURS
+from softmax_app.notation import number
 from softmax_app.sources import Refusal
 from softmax_app.text import Text
+from softmax_core.model import Floats
 from softmax_core.tables import TableError
 
 
-class Cell(NamedTuple):
+@dataclass(frozen=True)
+class Cell:
     text: str
     style: str = ""
 
@@ -32,8 +35,9 @@ def say(text: str, kind: str = "plain") -> None:
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[str | Cell]], name: str) -> None:
     def cell(tag: str, content: str | Cell) -> str:
-        text, style = content if isinstance(content, Cell) else Cell(content)
-        return f'<{tag} style="{style}">{escape(text)}</{tag}>'
+        if isinstance(content, Cell):
+            return f'<{tag} style="{content.style}">{escape(content.text)}</{tag}>'
+        return f"<{tag}>{escape(content)}</{tag}>"
 
     head = "".join(cell("th", title) for title in header)
     body = "".join(f"<tr>{''.join(cell('td', content) for content in row)}</tr>" for row in rows)
@@ -41,6 +45,17 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str | Cell]], name
         f'<div class="lab-table" tabindex="0" role="group" aria-label="{escape(name)}">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
+
+
+def by_class(
+    t: Text, names: Sequence[str], columns: dict[str, Floats], bold: int, name: str
+) -> None:
+    """A table of numbers with one row a class."""
+    rows = (
+        [class_cell(label, k), *(strong(number(c[k]), k == bold) for c in columns.values())]
+        for k, label in enumerate(names)
+    )
+    show_table([t("point.class"), *columns], rows, name)
 
 
 def reason(error: Exception, t: Text) -> str:

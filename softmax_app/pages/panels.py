@@ -1,16 +1,16 @@
 """The numbers behind the picture, at the step where the player has paused."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from softmax_app.notation import exact, number, percent, term_names
-from softmax_app.pages.markup import Cell, class_cell, say, show_table, strong
+from softmax_app.pages.markup import Cell, by_class, class_cell, say, show_table, strong
 from softmax_app.pages.stage import focus
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import menu
 from softmax_app.scene import class_names
-from softmax_app.text import Text
 from softmax_core.metrics import confusion, recall
 from softmax_core.model import Floats
 from softmax_core.runs import Run
@@ -73,15 +73,6 @@ def _point(visit: Visit, run: Run, snapshot: int, names: list[str]) -> None:
     by_class(t, names, {error: sample.errors, **terms}, label, t("point.gradient"))
 
 
-def by_class(t: Text, names: list[str], columns: dict[str, Floats], bold: int, name: str) -> None:
-    """A table with one row a class."""
-    rows = (
-        [class_cell(label, k), *(strong(number(c[k]), k == bold) for c in columns.values())]
-        for k, label in enumerate(names)
-    )
-    show_table([t("point.class"), *columns], rows, name)
-
-
 def _weights(visit: Visit, run: Run, snapshot: int, names: list[str]) -> None:
     t, recipe = visit.t, run.recipe
     weights, batch = run.weights[snapshot], run.batches[snapshot]
@@ -90,14 +81,19 @@ def _weights(visit: Visit, run: Run, snapshot: int, names: list[str]) -> None:
     following, rate = run.next_weights[snapshot], exact(recipe.rate_at(run.steps[snapshot]))
     with np.errstate(over="ignore", invalid="ignore"):
         gradient, change = run.objective.at(weights, batch).gradient, following - weights
+        # A sum that should be 0 comes out near 1e-16, which would only puzzle.
+        weights, gradient, change, following = (
+            np.where(abs(values) < 1e-14, 0, values)
+            for values in (weights, gradient, change, following)
+        )
     plain = recipe.optimizer in ("gd", "minibatch", "sgd")
     say(t(f"rule.{recipe.optimizer}", lr=rate))
 
     terms = [t("weights.bias") if term == "1" else term for term in term_names(run)]
     header = [t("point.class"), t("weights.term"), "w"]
     header += ["− α ×", "∂J/∂w"] if plain else ["∂J/∂w", t("weights.change")]
-    rows = []
-    for k, j in np.ndindex(weights.shape):
+    rows: list[list[str | Cell]] = []
+    for k, j in product(range(len(names)), range(len(terms))):
         slope = number(gradient[k, j])
         update = [f"− {rate} ×", slope] if plain else [slope, number(change[k, j])]
         result = strong(f"{'=' if plain else '→'} {number(following[k, j])}")
@@ -125,7 +121,7 @@ def _errors(visit: Visit, run: Run, snapshot: int, names: list[str]) -> None:
             continue
         counts = confusion(weights, objective)
         say(t(f"errors.{part}", right=np.trace(counts), points=objective.samples))
-        rows = []
+        rows: list[list[str | Cell]] = []
         for k, found in enumerate(recall(counts)):
             shares = counts[k] / max(1, counts[k].sum())
             cells = [_shaded(f"{n:,}", shares[j], j == k) for j, n in enumerate(counts[k])]
@@ -136,48 +132,3 @@ def _errors(visit: Visit, run: Run, snapshot: int, names: list[str]) -> None:
 def _shaded(text: str, share: float, right: bool) -> Cell:
     colour = "0 114 178" if right else "213 94 0"
     return Cell(text, f"background: rgb({colour} / {0.45 * share**0.5:.2f})")
-
-
-def show_worked_step(t: Text, run: Run) -> None:
-    """The first step on a few points, with every term written out."""
-    objective, names = run.objective, run.data.train.class_names
-    before, after = run.weights[0], run.next_weights[0]
-    samples = [
-        follow_sample(objective, before, inputs, label)
-        for inputs, label in zip(objective.inputs.T, objective.labels, strict=True)
-    ]
-
-    def short(values: Floats) -> str:
-        return f"({', '.join(f'{v + 0:.3g}' for v in values.round(12))})".replace("-", "−")
-
-    say(t("worked.errors"))
-    rows = (
-        [
-            class_cell(short(s.inputs), k),
-            short(softmax_steps(s.scores).probabilities),
-            short(s.errors),
-            number(s.loss),
-        ]
-        for k, s in enumerate(samples)
-    )
-    show_table(["x", "P", "P − y", "−log P"], rows, t("worked.errors"))
-    say(t("worked.gradient"))
-    gradient = objective.at(before).gradient
-    rows = (
-        [class_cell(name, k), *(short(s.gradient[k]) for s in samples), strong(short(gradient[k]))]
-        for k, name in enumerate(names)
-    )
-    header = [t("point.class"), *(f"x = {short(s.inputs)}" for s in samples), "∂J/∂w"]
-    show_table(header, rows, t("worked.gradient"))
-    say(t("worked.update"))
-    rate = exact(run.recipe.lr)
-    rows = (
-        [
-            class_cell(name, k),
-            f"{short(before[k])} − {rate} × {short(gradient[k])} =",
-            strong(short(after[k])),
-        ]
-        for k, name in enumerate(names)
-    )
-    show_table([t("point.class"), "w − α ∂J/∂w", t("weights.next")], rows, t("worked.update"))
-    say(t("worked.loss", before=number(run.losses[0]), after=number(run.losses[1])), "title")

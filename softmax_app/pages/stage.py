@@ -72,32 +72,35 @@ def show_stage(visit: Visit, view: View, measure: str = "loss") -> None:
 def _hear(visit: Visit, events: list[dict[str, Any]]) -> None:
     for event in visit.unheard("player", events):
         if event["type"] == "click" and visit.tool:
-            adding = (
-                visit.tool == "add"
-            )  # a new point goes where the click was, not on its neighbour
-            drawing.apply_tool(visit, _spot(visit, event | {"row": None} if adding else event))
+            drawing.apply_tool(visit, _spot(visit, event))
         elif event["cue"] == _cue_id(visit):  # else it speaks of a run that has gone
-            playing = event["type"] == "play"
-            visit.playback.clock = None if playing else event["clock"]
-            visit.playback.started |= playing or event["clock"] > 0
-            if event["type"] == "click" and visit.view.page == "playground":
-                visit.spot = _spot(visit, event)
-                if visit.view.panel not in ("weights", "errors") or len(visit.experiments) == 1:
-                    visit.look(panel="point")
-            if visit.view.page == "lessons" and visit.view.stage != "answer":
-                if event["atEnd"] or playing:
-                    visit.look(stage="play" if playing else "answer")
+            _follow(visit, event)
+
+
+def _follow(visit: Visit, event: dict[str, Any]) -> None:
+    view, playing = visit.view, event["type"] == "play"
+    visit.playback.clock = None if playing else event["clock"]
+    visit.playback.started |= playing or event["clock"] > 0
+    if view.page == "lessons" and view.stage != "answer" and (playing or event["atEnd"]):
+        visit.look(stage="play" if playing else "answer")
+    if view.page == "playground" and event["type"] == "click":
+        visit.spot = _spot(visit, event)
+        # In a race, a click also picks the run that an open panel is about.
+        if len(visit.experiments) == 1 or view.panel is None:
+            visit.look(panel="point")
 
 
 def _spot(visit: Visit, event: dict[str, Any]) -> Spot:
-    spot = Spot(event["run"], event["x"], event["y"], event["row"])
-    if spot.row is None or spot.run >= len(visit.experiments):
-        return spot._replace(row=None)
+    """A click near a point is on that point, unless it is to add another."""
+    spot = Spot(event["run"], event["x"], event["y"], None)
+    row, gone = event["row"], spot.run >= len(visit.experiments)
+    if row is None or gone or visit.tool == "add":
+        return spot
     X = visit.experiments[spot.run].run.data.train.X
-    if spot.row >= len(X):  # the data has changed under the click
-        return spot._replace(row=None)
-    x, y = (*X[spot.row].tolist(), spot.y)[:2]
-    return spot._replace(x=x, y=y)
+    if row >= len(X):  # the data has changed under the click
+        return spot
+    x, y = (*X[row].tolist(), spot.y)[:2]
+    return Spot(spot.run, x, y, row)
 
 
 def _film(visit: Visit, film: dict[str, Any] | None) -> None:

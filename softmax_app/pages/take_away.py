@@ -1,5 +1,6 @@
 """The export buttons. Each file is made only when its button is pressed."""
 
+import copy
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,22 +9,25 @@ from functools import partial
 import streamlit as st
 
 from softmax_app.exports.notebook import notebook
-from softmax_app.exports.numbers import data_csv, history_csv, weights_csv
+from softmax_app.exports.numbers import data_csv, fits_an_upload, history_csv, weights_csv
 from softmax_app.exports.page import Words, html_page
 from softmax_app.pages.markup import say
 from softmax_app.pages.stage import focus
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, calling
-from softmax_app.scene import build_scene
+from softmax_app.scene import build_scene, namer
 from softmax_app.settings import View
+from softmax_core.datasets import Split
+from softmax_core.runs import Run
 
 
 def show_exports(visit: Visit, view: View, words: Words, measure: str = "loss") -> None:
     t, experiments = visit.t, visit.experiments
     experiment = experiments[focus(visit)]
-    run, source = experiment.run, experiment.data.source
+    name, source = namer(experiment.settings, t), experiment.data.source
+    run = _renamed(experiment.run, name)
     busy = any(one.computing for one in experiments)
-    label = source.label_name if source else t("point.class")
+    label = name(source.label_name) if source else t("point.class")
 
     def page() -> bytes:
         return html_page(build_scene(experiments, replace(view, panel=None), measure), words, t)
@@ -44,8 +48,19 @@ def show_exports(visit: Visit, view: View, words: Words, measure: str = "loss") 
         offer("history", "softmax-loss.csv", partial(history_csv, run, t))
         offer("weights", "softmax-weights.csv", partial(weights_csv, run, t))
         offer("notebook", "softmax-run.ipynb", partial(notebook, run, t))
+    if not fits_an_upload(run):
+        say(t("export.train_only"), "hint")
     if len(experiments) > 1:
         say(t("export.of_race", letter="ABCD"[focus(visit)]), "hint")
+
+
+def _renamed(run: Run, name: Callable[[str], str]) -> Run:
+    """The run with its classes and features named as the page names them."""
+    train, renamed = run.data.train, copy.copy(run)
+    classes, features = tuple(map(name, train.class_names)), tuple(map(name, train.feature_names))
+    parts = (replace(part, class_names=classes, feature_names=features) for part in run.data)
+    renamed.data = Split(*parts)
+    return renamed
 
 
 def _offer_picture(visit: Visit, picture: str) -> None:

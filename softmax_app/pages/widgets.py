@@ -137,7 +137,7 @@ def control(visit: Visit, name: str) -> None:
 
 
 def side_by_side(visit: Visit, *names: str) -> None:
-    for name, column in zip(names, st.columns(len(names), wrap=False), strict=True):
+    for name, column in zip(names, st.columns(len(names)), strict=True):
         with column:
             control(visit, name)
 

@@ -73,7 +73,9 @@ def _is_numeric(column: pd.Series) -> bool:
 
 def _is_id(column: pd.Series, is_first: bool) -> bool:
     name = str(column.name)
-    named_id = bool(ID_NAME.search(name)) and not LABEL_NAME.search(name)
+    if LABEL_NAME.search(name):
+        return False
+    named_id = bool(ID_NAME.search(name))
     if column.dtype.kind not in "iuf":
         return named_id
     values = column.to_numpy(dtype=float, na_value=np.nan)

@@ -48,7 +48,9 @@ export function borders(scorer, area) {
     if (plain || node % side === cells) continue;
     const nodes = [node, node + 1, below + 1, below];
     // On the whole map, a class may win in the middle without winning at any corner.
-    const rivals = [...(scorer.straight ? scorer.scores.keys() : new Set(nodes.map((n) => winners[n])))];
+    const rivals = [
+      ...(scorer.straight ? scorer.scores.keys() : new Set(nodes.map((n) => winners[n]))),
+    ];
     const [a, b, c, d] = nodes.map(corner);
     rivals.forEach((k, i) => {
       for (const l of rivals.slice(i + 1)) {
@@ -92,6 +94,7 @@ function cross(from, to, k, l) {
   if (before > 0 === after > 0) return null;
   const mix = before / (before - after);
   const scores = [];
-  for (let i = 0; i < from.scores.length; i++) scores.push(blend(from.scores[i], to.scores[i], mix));
+  for (let i = 0; i < from.scores.length; i++)
+    scores.push(blend(from.scores[i], to.scores[i], mix));
   return { x: blend(from.x, to.x, mix), y: blend(from.y, to.y, mix), scores };
 }

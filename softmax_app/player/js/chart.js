@@ -1,4 +1,4 @@
-/** A plotly chart for all that holds still, with a canvas for all that moves. */
+/** A plotly chart for all that holds still, with canvases under and over it for all that moves. */
 
 import { blend } from "./arrays.js";
 import { library } from "./library.js";
@@ -31,16 +31,29 @@ export function template(/** @type {Theme} */ { ink, paper, font, size }) {
       font: { color: ink, family: font, size },
       paper_bgcolor: "#0000",
       plot_bgcolor: "#0000",
-      margin: { l: 3.4 * size, r: size, t: 1.9 * size, b: 2.9 * size },
+      margin: { l: 3.4 * size, r: size, t: 1.9 * size, b: 3.2 * size },
       xaxis: axis,
       yaxis: axis,
       modebar: { orientation: "v", bgcolor: paper, color: ink, activecolor: ink },
-      legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
+      legend: {
+        orientation: "h",
+        x: 0,
+        y: 1,
+        yanchor: "bottom",
+        itemclick: false,
+        itemdoubleclick: false,
+      },
     },
   };
 }
 
-export const CONFIG = { displaylogo: false, showSendToCloud: false, showTips: false, typesetMath: false };
+export const LAYERS = /** @type {const} */ (["below", "above"]);
+export const CONFIG = {
+  displaylogo: false,
+  showSendToCloud: false,
+  showTips: false,
+  typesetMath: false,
+};
 
 /** @param {Area} area @param {number} x @param {number} y */
 export const toPixels = (area, x, y) => [
@@ -56,12 +69,11 @@ export function toValues(area, [left, top]) {
 }
 
 export class Chart {
-  canvas = element("canvas");
+  canvases = { below: element("canvas"), above: element("canvas", "lab-cover") };
   /** @type {any} */
   plot = element("div", "lab-plot");
   tip = element("div", "lab-tip");
-  root = element("div", "lab-chart", this.canvas, this.plot, this.tip);
-  canvasOnTop = false;
+  root = element("div", "lab-chart", this.canvases.below, this.plot, this.canvases.above, this.tip);
   zooms = true;
   width = 0;
   height = 0;
@@ -90,8 +102,10 @@ export class Chart {
     return "";
   }
 
-  /** @param {CanvasRenderingContext2D} _pen @param {boolean} _forPicture */
-  draw(_pen, _forPicture) {}
+  /** What paints each canvas. One that is not needed costs nothing. @returns {Painters} */
+  get painters() {
+    return {};
+  }
 
   /** The tooltip's lines: colour, name, value. @param {number[]} _pixel @returns {string[][]} */
   describe(_pixel) {
@@ -104,7 +118,9 @@ export class Chart {
 
   /** plotly.js has no public way to ask where the axes are; a browser test pins this one. */
   area(subplot = 0) {
-    const [x, y] = ["x", "y"].map((a) => this.plot._fullLayout[`${a}axis${subplot ? subplot + 1 : ""}`]);
+    const [x, y] = ["x", "y"].map(
+      (a) => this.plot._fullLayout[`${a}axis${subplot ? subplot + 1 : ""}`],
+    );
     const place = { left: x._offset, top: y._offset, width: x._length, height: y._length };
     return /** @type {Area} */ ({ ...place, x: x.range, y: y.range });
   }
@@ -161,18 +177,30 @@ export class Chart {
 
   paint() {
     if (!this.ready) return;
-    this.drawOn(this.canvas, devicePixelRatio, false);
+    for (const layer of LAYERS) {
+      const canvas = this.canvases[layer];
+      const unused = !this.drawOn(canvas, layer, devicePixelRatio, false);
+      if (canvas.hidden !== unused) canvas.hidden = unused;
+    }
     if (this.pointer) this.point(this.pointer);
   }
 
-  /** @param {HTMLCanvasElement} canvas @param {number} density @param {boolean} forPicture */
-  drawOn(canvas, density, forPicture) {
+  /**
+   * Returns whether there was anything to draw.
+   * @param {HTMLCanvasElement} canvas @param {keyof Painters} layer
+   * @param {number} density @param {boolean} forPicture
+   */
+  drawOn(canvas, layer, density, forPicture) {
+    const painter = this.painters[layer];
+    if (!painter) return false;
     const [width, height] = [this.width, this.height].map((size) => Math.round(size * density));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
+    const pen = /** @type {Pen} */ (canvas.getContext("2d"));
     pen.reset();
     pen.scale(density, density);
-    this.draw(pen, forPicture);
+    painter.call(this, pen, forPicture);
+    return true;
   }
 
   /** The figure for a picture of the shown step. @returns {Figure} */
@@ -210,7 +238,7 @@ export class Chart {
   }
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Area} area */
+/** @param {Pen} pen @param {Area} area */
 export function clipTo(pen, { left, top, width, height }) {
   pen.beginPath();
   pen.rect(left, top, width, height);

@@ -2,10 +2,24 @@ import { between } from "./arrays.js";
 import { Chart, clipTo, toPixels, toValues } from "./chart.js";
 import { count, element, label, number, percent } from "./words.js";
 
+/**
+ * plotly's own labels for a log axis crowd a low chart.
+ * @param {{y: Float64Array}[]} traces @param {number} lines the chart's height, in lines of text
+ */
+function logAxis(traces, lines) {
+  const values = traces.flatMap(({ y }) => [...y]).filter((value) => value > 0 && value < Infinity);
+  const decades = Math.log10(Math.max(...values) / Math.min(...values));
+  const multiples = (lines - 5) / decades > 5 ? [1, 2, 5] : [1, 3];
+  if (decades > 3) return { type: "log" };
+  const first = Math.floor(Math.log10(Math.min(...values)));
+  const tickvals = [0, 1, 2, 3, 4].flatMap((i) =>
+    multiples.map((m) => Number(`${m}e${first + i}`)),
+  );
+  return { type: "log", ...(decades > 0.5 && { tickvals, ticktext: tickvals.map(String) }) };
+}
+
 /** Curves over time. plotly draws them whole, once; the canvas covers what is still to come. */
 export class Curves extends Chart {
-  /** @override */
-  canvasOnTop = true;
   #measure = element("select");
   #logSteps = element("button");
   #logValues = element("button");
@@ -19,7 +33,6 @@ export class Curves extends Chart {
   /** @param {import("./player.js").Player} player */
   constructor(player) {
     super(player, "curves");
-    this.canvas.className = "lab-cover";
     this.#measure.onchange = () => this.update();
     this.#logSteps.onclick = () => {
       this.logSteps = !this.logSteps;
@@ -42,7 +55,7 @@ export class Curves extends Chart {
   get logValues() {
     const blowsUp = this.player.runs.some((run) => {
       const loss = run.series("loss");
-      return loss.some((value) => value > 1000 * loss[0]);
+      return loss.some((value) => value > 3 * loss[0]);
     });
     return this.#isLoss && (this.#wantsLogValues ?? blowsUp);
   }
@@ -54,7 +67,9 @@ export class Curves extends Chart {
     const chosen = keep ? this.measure : measure;
     if (newCurves || !keep) {
       this.#version++;
-      this.#measure.replaceChildren(...Object.keys(curves).map((key) => new Option(text[key], key)));
+      this.#measure.replaceChildren(
+        ...Object.keys(curves).map((key) => new Option(text[key], key)),
+      );
     }
     [this.#suggested, this.#measure.value] = [measure, chosen];
     label(this.#measure, text.plotted);
@@ -80,7 +95,10 @@ export class Curves extends Chart {
     const { data, layout } = structuredClone(scene.curves[this.measure]);
     for (const trace of data) {
       const run = runs[trace.meta.run];
-      Object.assign(trace, { x: Float64Array.from(run.clock, this.#place), y: run.series(trace.meta.series) });
+      Object.assign(trace, {
+        x: Float64Array.from(run.clock, this.#place),
+        y: run.series(trace.meta.series),
+      });
       // A thick line that zigzags at every step is a blot, and slow to draw.
       if (!scene.pace.calm || data.length > 12) trace.line.width = this.player.theme.size / 9;
     }
@@ -88,10 +106,21 @@ export class Curves extends Chart {
     layout.xaxis.range = [-0.02 * this.#place(end), 1.03 * this.#place(end)];
     if (this.logSteps) {
       const multiples = end <= 100 ? [1, 2, 5] : [1];
-      const ticks = [0, ...[1, 10, 100, 1e3, 1e4, 1e5].flatMap((power) => multiples.map((m) => m * power))];
-      Object.assign(layout.xaxis, { tickvals: ticks.map(this.#place), ticktext: ticks.map(count), tickangle: 0 });
+      const ticks = [
+        0,
+        ...[1, 10, 100, 1e3, 1e4, 1e5].flatMap((power) => multiples.map((m) => m * power)),
+      ];
+      Object.assign(layout.xaxis, {
+        tickvals: ticks.map(this.#place),
+        ticktext: ticks.map(count),
+        tickangle: 0,
+      });
     }
-    if (this.logValues) layout.yaxis.type = "log";
+    if (this.logValues)
+      Object.assign(layout.yaxis, logAxis(data, this.height / this.player.theme.size));
+    // A race's captions have its colours already, and a long legend would run under the options.
+    layout.showlegend =
+      runs.length === 1 && data.filter((trace) => trace.showlegend !== false).length <= 3;
     return { data, layout };
   }
 
@@ -103,24 +132,35 @@ export class Curves extends Chart {
       Object.assign(trace, { x: trace.x.slice(0, shown), y: trace.y.slice(0, shown) });
     }
     layout.yaxis.autorange = false;
+    layout.showlegend ||= this.player.runs.length > 1;
     return { data, layout };
   }
 
-  /** @override @param {CanvasRenderingContext2D} pen @param {boolean} forPicture */
-  draw(pen, forPicture) {
+  /** @override */
+  get painters() {
+    return { above: this.#cover };
+  }
+
+  /** @param {Pen} pen @param {boolean} forPicture */
+  #cover(pen, forPicture) {
     const { runs, moment, theme } = this.player;
     const area = this.area();
     const logValues = this.plot.layout.yaxis.type === "log";
     /** @param {number} clock @param {number} value */
-    const pixel = (clock, value) => toPixels(area, this.#place(clock), logValues ? Math.log10(value) : value);
+    const pixel = (clock, value) =>
+      toPixels(area, this.#place(clock), logValues ? Math.log10(value) : value);
     clipTo(pen, area);
     if (!forPicture && moment.clock < this.player.timeline.end) {
       pen.fillStyle = theme.paper;
       pen.fillRect(pixel(moment.clock, 1)[0] + 1, area.top, area.width, area.height);
     }
     if (this.measure === "loss") {
-      for (const { name, dash, loss } of runs.flatMap((run) => run.references)) {
-        if (loss !== undefined) this.#level(pen, area, pixel(0, loss)[1], `${name} ${number(loss)}`, dash);
+      const floors = new Map(
+        runs.flatMap((run) => run.references).map((one) => [number(one.loss ?? NaN), one]),
+      );
+      floors.delete(number(NaN));
+      for (const [value, { name, dash, loss = 0 }] of floors) {
+        this.#level(pen, area, pixel(0, loss)[1], floors.size > 1 ? "" : `${name} ${value}`, dash);
       }
     }
     for (const { meta, y, line } of this.plot.data) {
@@ -135,12 +175,17 @@ export class Curves extends Chart {
   }
 
   /**
-   * @param {CanvasRenderingContext2D} pen @param {Area} area
+   * @param {Pen} pen @param {Area} area
    * @param {number} top @param {string} name @param {number[]} dash
    */
   #level(pen, area, top, name, dash) {
     const { ink, size, font } = this.player.theme;
-    Object.assign(pen, { strokeStyle: ink, fillStyle: ink, lineWidth: 1.5, font: `${size}px ${font}` });
+    Object.assign(pen, {
+      strokeStyle: ink,
+      fillStyle: ink,
+      lineWidth: 1.5,
+      font: `${size}px ${font}`,
+    });
     pen.setLineDash(dash);
     pen.beginPath();
     pen.moveTo(area.left, top);
@@ -154,14 +199,21 @@ export class Curves extends Chart {
     const { runs, scene, timeline } = this.player;
     const place = toValues(this.area(), pixel)?.[0];
     if (place === undefined) return [];
-    const { before, after, mix } = between(timeline.stops, this.logSteps ? Math.expm1(place) : place);
+    const { before, after, mix } = between(
+      timeline.stops,
+      this.logSteps ? Math.expm1(place) : place,
+    );
     const clock = timeline.stops[mix > 0.5 ? after : before];
     const spell = this.plot.layout.yaxis.tickformat ? percent : number;
     /** @type {any[]} */
     const traces = this.plot.data.slice(0, 18);
     return [
       ["", scene.text[scene.by], count(clock)],
-      ...traces.map(({ meta, y, line }) => [line.color, meta.label, spell(y[runs[meta.run].snapshot(clock)])]),
+      ...traces.map(({ meta, y, line }) => [
+        line.color,
+        meta.label,
+        spell(y[runs[meta.run].snapshot(clock)]),
+      ]),
     ];
   }
 }

@@ -14,7 +14,12 @@ class FigureView {
   #play = element("button", "lab-play");
   #slider = element("input");
   #caption = element("b", "lab-frame");
-  #bar = element("div", "lab-transport", element("div", "lab-buttons", this.#play, this.#slider), this.#caption);
+  #bar = element(
+    "div",
+    "lab-transport",
+    element("div", "lab-buttons", this.#play, this.#slider),
+    this.#caption,
+  );
   root = element("div", "lab lab-figure", this.#bar, this.#chart);
   #timer = 0;
   #source = "";
@@ -41,7 +46,8 @@ class FigureView {
       label(this.#slider, text.timeline);
     }
     this.#draw();
-    if (changed) this.#setPlaying(Boolean(frames) && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+    if (changed)
+      this.#setPlaying(Boolean(frames) && !matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
   #draw() {
@@ -50,7 +56,12 @@ class FigureView {
     const { data, layout } = structuredClone(this.#shown);
     const theme = themeOf(this.root);
     const look = { width, height, template: template(theme), dragmode: false };
-    library.Plotly.react(this.#plot, data, { ...layout, ...look }, { ...CONFIG, displayModeBar: false });
+    library.Plotly.react(
+      this.#plot,
+      data,
+      { ...layout, ...look },
+      { ...CONFIG, displayModeBar: false },
+    );
     this.#showFrame();
   }
 
@@ -77,7 +88,11 @@ class FigureView {
     const frame = this.#shown.frames?.[this.#slider.valueAsNumber];
     if (!frame || !this.#plot.firstChild) return;
     write(this.#caption, frame.caption);
-    const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+    const atOnce = {
+      mode: "immediate",
+      transition: { duration: 0 },
+      frame: { duration: 0, redraw: false },
+    };
     library.Plotly.animate(this.#plot, { data: frame.data }, atOnce).catch(() => {}); // if overtaken
   }
 }

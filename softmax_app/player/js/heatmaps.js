@@ -30,19 +30,31 @@ export class Heatmaps extends Chart {
     // Of all grids, take the one with the largest squares.
     const grids = data.map((_, i) => {
       const [columns, rows] = [i + 1, Math.ceil(data.length / (i + 1))];
-      return { columns, rows, side: Math.min(width / columns - gap, height / rows - above - below) };
+      return {
+        columns,
+        rows,
+        side: Math.min(width / columns - gap, height / rows - above - below),
+      };
     });
     const { columns, rows, side: room } = grids.reduce((a, b) => (b.side > a.side ? b : a));
     const side = Math.max(room, 8);
     data.forEach((trace, k) => {
       const x = ((k % columns) + 0.5) / columns;
-      const top = 1 - Math.floor(k / columns) / rows - above / height;
+      const spare = (height / rows - above - side - below) / 2;
+      const top = 1 - Math.floor(k / columns) / rows - (above + Math.max(0, spare)) / height;
       const bottom = top - side / height;
       layout[`xaxis${k ? k + 1 : ""}`].domain = [x - side / width / 2, x + side / width / 2];
       layout[`yaxis${k ? k + 1 : ""}`].domain = [Math.max(0, bottom), top];
       const place = { x, xref: "paper", yref: "paper", xanchor: "center" };
       Object.assign(layout.annotations[k], place, { y: top, yanchor: "bottom", font: { size } });
-      const bar = { y: bottom, yanchor: "top", len: side / width, thickness: size / 2, xpad: 0, ypad: 3 };
+      const bar = {
+        y: bottom,
+        yanchor: "top",
+        len: side / width,
+        thickness: size / 2,
+        xpad: 0,
+        ypad: 3,
+      };
       Object.assign(trace.colorbar, place, bar, { tickfont: { size: 0.85 * size } });
       trace.colorscale[0][1] = this.player.theme.paper;
     });
@@ -50,17 +62,23 @@ export class Heatmaps extends Chart {
     return { data, layout: { ...layout, margin: { l: 0, r: 0, t: 0, b: 0, autoexpand: false } } };
   }
 
-  /** @override @param {CanvasRenderingContext2D} pen */
-  draw(pen) {
+  /** @override */
+  get painters() {
+    return { below: this.#colours };
+  }
+
+  /** @param {Pen} pen */
+  #colours(pen) {
     const { theme, scene } = this.player;
     const { field, segments } = this.map;
     if (field.classes !== this.#bitmaps.length) return; // the large map has yet to catch up
     Object.assign(pen, { strokeStyle: theme.ink, lineWidth: 0.7 });
+    const { straight } = this.map.scorer;
     this.#bitmaps.forEach((bitmap, k) => {
       const area = this.area(k);
       const image = field.heatmap(k, bitmap, channels(scene.colours[k]), channels(theme.paper));
       pen.drawImage(image, area.left, area.top, area.width, area.height);
-      if (this.map.scorer.straight) strokeBorders(pen, area, segments); // curves are too many pieces
+      if (straight) strokeBorders(pen, area, segments); // curves are too many pieces
     });
   }
 

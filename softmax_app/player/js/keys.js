@@ -1,4 +1,5 @@
-const TYPING = "input:not([type=range], [type=checkbox], [type=radio]), textarea, [role=listbox], [role=menu], [role=grid]";
+const TYPING =
+  "input:not([type=range], [type=checkbox], [type=radio]), textarea, [role=listbox], [role=menu], [role=grid]";
 
 /** Space and the arrow keys, wherever they are not another control's to use. */
 export class Keys {
@@ -21,8 +22,10 @@ export class Keys {
     if (!player.root.isConnected || modified || target.closest(TYPING)) return;
     const timeline = target.matches(".lab-transport input");
     const slider = !timeline && target.matches("[type=range], [role=slider]");
-    const control = this.tabbed && target.matches("button, summary, select, a, input:not([type=range])");
-    const takesArrows = slider || (this.tabbed && target.matches("select, [role=radio], .lab-chart"));
+    const control =
+      this.tabbed && target.matches("button, summary, select, a, input:not([type=range])");
+    const takesArrows =
+      slider || (this.tabbed && target.matches("select, [role=radio], .lab-chart"));
     const stride = event.shiftKey ? 10 : 1;
 
     if (event.key === " " && !control) {

@@ -1,5 +1,5 @@
 /** plotly.js, once it has loaded. Streamlit may put its own copy in `window.Plotly`. */
-export const library = { /** @type {any} */ Plotly: null };
+export const library = { Plotly: /** @type {any} */ (null) };
 
 /** @type {Promise<unknown> | undefined} */
 let loading;

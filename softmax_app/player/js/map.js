@@ -1,7 +1,15 @@
 import { borders } from "./borders.js";
 import { Chart, clipTo, toPixels, toValues } from "./chart.js";
 import { Field } from "./field.js";
-import { arrows, BATCH_COLOUR, crosshair, dashBorders, rings, strokeBorders, wrongPoints } from "./marks.js";
+import {
+  arrows,
+  BATCH_COLOUR,
+  crosshair,
+  dashBorders,
+  rings,
+  strokeBorders,
+  wrongPoints,
+} from "./marks.js";
 import { Scorer, softmax } from "./model.js";
 import { channels, number } from "./words.js";
 
@@ -15,7 +23,7 @@ export class MapChart extends Chart {
   field = new Field(1, 1);
   /** @type {number[]} */
   segments = [];
-  #axes = { key: "", /** @type {Figure["layout"]} */ layout: null };
+  #axes = { key: "", layout: /** @type {Figure["layout"]} */ (null) };
 
   /** @param {import("./player.js").Player} player @param {number} index of its run */
   constructor(player, index) {
@@ -24,7 +32,10 @@ export class MapChart extends Chart {
     this.root.tabIndex = 0;
     this.root.addEventListener("pointerdown", (event) => this.#press(event));
     this.root.onkeydown = (event) => this.#key(event);
-    this.root.onblur = () => this.point(null);
+    this.root.onblur = () => {
+      this.point(null);
+      player.repaint();
+    };
   }
 
   get run() {
@@ -43,38 +54,74 @@ export class MapChart extends Chart {
 
   /** @override */
   signature() {
-    const { map, dataKey, references, batches } = this.run.scene;
-    const { drawing } = this.player.scene;
-    return JSON.stringify([map, dataKey, references.map(({ name }) => name), !batches, drawing]);
+    const { map, dataKey } = this.run.scene;
+    const { drawing, runs } = this.player.scene;
+    return JSON.stringify([map, dataKey, this.key, drawing, runs.length]);
   }
 
   /** @override */
   figure() {
-    const { scene, references } = this.run;
-    const { ink, size } = this.player.theme;
-    const { text, drawing } = this.player.scene;
+    const { scene } = this.run;
+    const { size } = this.player.theme;
+    const { drawing } = this.player.scene;
     const { data, layout } = structuredClone(scene.map);
     // A point drawn near the edge must not move the map from under the pointer.
-    if (!drawing || this.#axes.key !== scene.dataKey) this.#axes = { key: scene.dataKey, layout: scene.map.layout };
+    if (!drawing || this.#axes.key !== scene.dataKey)
+      this.#axes = { key: scene.dataKey, layout: scene.map.layout };
     for (const axis of ["xaxis", "yaxis"]) layout[axis].range = [...this.#axes.layout[axis].range];
-    for (const trace of data) trace.marker.size = this.pointSize;
-
-    /** @param {string} name @param {object} look */
-    const explain = (name, look) => data.push({ type: "scatter", name, x: [null], y: [null], ...look });
-    /** @param {string} color */
-    const ring = (color) => ({ mode: "markers", marker: { symbol: "circle-open", color, size } });
-    explain(text.wrong, ring(ink));
-    if (scene.batches) explain(text.batch, ring(BATCH_COLOUR));
-    for (const { name, dash } of references) {
-      explain(name, { mode: "lines", line: { color: ink, width: 2, dash: dash.map((d) => `${d}px`).join() } });
+    for (const trace of data) {
+      const solid = ["circle", "square", "pentagon"].includes(trace.marker.symbol);
+      trace.marker.size = this.pointSize * (solid ? 1 : 1.2); // so that all shapes weigh the same
+      trace.marker.line = { width: Math.min(1, this.pointSize / 10) };
     }
-    return { data, layout: { ...layout, uirevision: scene.dataKey, legend: { itemsizing: "constant" } } };
+
+    const race = this.player.runs.length > 1; // its maps share one key, beside the timeline
+    for (const { name, colour, dash } of this.key) {
+      const look = dash
+        ? {
+            mode: "lines",
+            line: { color: colour, width: 2, dash: dash.map((d) => `${d}px`).join() },
+          }
+        : { mode: "markers", marker: { symbol: "circle-open", color: colour } };
+      data.push({ type: "scatter", name, x: [null], y: [null], ...look });
+    }
+    const beside =
+      data.length > 7 ? { orientation: "v", x: 1, xanchor: "left", yanchor: "top" } : {};
+    layout.legend = { itemsizing: "constant", ...beside };
+    if (race) Object.assign(layout, { showlegend: false, margin: { t: size / 3, r: size / 2 } });
+    return { data, layout: { ...layout, uirevision: scene.dataKey } };
   }
 
-  /** @override @param {CanvasRenderingContext2D} pen @param {boolean} forPicture */
-  draw(pen, forPicture) {
+  /** What the marks on this map mean. @returns {{name: string, colour: string, dash?: number[]}[]} */
+  get key() {
+    const [{ text }, { ink }] = [this.player.scene, this.player.theme];
+    return [
+      { name: text.wrong, colour: ink },
+      ...(this.run.batches ? [{ name: text.batch, colour: BATCH_COLOUR }] : []),
+      ...this.run.references.map(({ name, dash }) => ({ name, colour: ink, dash })),
+    ];
+  }
+
+  /** @override */
+  get painters() {
+    const { arrows, spot } = this.player.scene;
+    const marked = this.run.batches || arrows || spot || this.#cursor;
+    return { below: this.#colours, above: marked ? this.#marks : undefined };
+  }
+
+  /** Where the keyboard's crosshair is. */
+  get #cursor() {
+    return this.player.keys.tabbed && document.activeElement === this.root ? this.pointer : null;
+  }
+
+  get #ringRadius() {
+    return 0.62 * this.pointSize + 1;
+  }
+
+  /** @param {Pen} pen @param {boolean} forPicture */
+  #colours(pen, forPicture) {
     const { run, scorer } = this;
-    const { theme, scene, moment } = this.player;
+    const { theme, scene } = this.player;
     const area = this.area();
     const cells = (scene.runs.length > 1 ? RACE_CELLS : CELLS) * (forPicture ? 2 : 1);
     if (this.field.cells !== cells || this.field.classes !== scorer.classes) {
@@ -92,12 +139,29 @@ export class MapChart extends Chart {
     for (const { model, weights, dash } of run.references) {
       dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
     }
-    const radius = 0.62 * this.pointSize + 1;
+    const radius = this.#ringRadius;
     rings(pen, area, wrongPoints(run, scorer), radius, Math.max(1, radius / 5), theme.ink);
-    rings(pen, area, run.batch(moment.clock), radius + theme.size / 4, theme.size / 4, BATCH_COLOUR);
-    if (scene.arrows) arrows(pen, area, run, scorer.weights, scene.colours, theme);
-    if (scene.spot?.run === this.index) crosshair(pen, toPixels(area, scene.spot.x, scene.spot.y), theme);
-    if (this.pointer && this.root.matches(":focus-visible")) crosshair(pen, this.pointer, theme);
+  }
+
+  /** What must not be lost under a crowd of points. @param {Pen} pen */
+  #marks(pen) {
+    const { run, player } = this;
+    const { theme, scene, moment } = player;
+    const area = this.area();
+    const thickness = theme.size / 5;
+    clipTo(pen, area);
+    rings(
+      pen,
+      area,
+      run.batch(moment.clock),
+      this.#ringRadius + thickness,
+      thickness,
+      BATCH_COLOUR,
+    );
+    if (scene.arrows) arrows(pen, area, run, run.weightsAt(moment), scene.colours, theme);
+    if (scene.spot?.run === this.index)
+      crosshair(pen, toPixels(area, scene.spot.x, scene.spot.y), theme);
+    if (this.#cursor) crosshair(pen, this.#cursor, theme);
   }
 
   /** @override @param {number[]} pixel */
@@ -127,7 +191,8 @@ export class MapChart extends Chart {
     const release = (/** @type {PointerEvent} */ up) => {
       listening.abort();
       const moved = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY);
-      if (up.type === "pointerup" && moved < 8) this.#click(this.pixelOf(down), down.pointerType === "touch");
+      if (up.type === "pointerup" && moved < 8)
+        this.#click(this.pixelOf(down), down.pointerType === "touch");
     };
     addEventListener("pointerup", release, { signal: listening.signal });
     addEventListener("pointercancel", release, { signal: listening.signal });
@@ -136,8 +201,8 @@ export class MapChart extends Chart {
   /** With the keyboard, the arrow keys move a crosshair and Enter clicks. */
   #key(/** @type {KeyboardEvent} */ event) {
     const nudge = NUDGES[event.key];
-    if (!this.root.matches(":focus-visible") || event.target !== this.root) return;
-    if (!this.player.keys.tabbed || (!nudge && event.key !== "Enter")) return;
+    const forUs = event.target === this.root && (nudge || event.key === "Enter");
+    if (!forUs || !this.player.keys.tabbed) return;
     event.preventDefault();
     const area = this.area();
     const from = this.pointer ?? [area.left + area.width / 2, area.top + area.height / 2];

@@ -3,8 +3,6 @@
 import { argmax } from "./arrays.js";
 import { toPixels } from "./chart.js";
 
-/** @typedef {CanvasRenderingContext2D} Pen */
-
 export const BATCH_COLOUR = "#FF2D95";
 
 /** @param {Pen} pen @param {Area} area @param {number[]} segments from `borders` */
@@ -91,7 +89,12 @@ export function arrows(pen, area, run, weights, colours, { ink, size }) {
     const length = (0.45 * Math.min(area.width, area.height) * Math.hypot(x, y)) / longest;
     if (!(length > 1)) return;
     const [head, shaft] = [Math.min(size, length), size / 6];
-    const half = [[0, shaft], [length - head, shaft], [length - head, head / 2], [length, 0]];
+    const half = [
+      [0, shaft],
+      [length - head, shaft],
+      [length - head, head / 2],
+      [length, 0],
+    ];
     pen.save();
     pen.translate(area.left + area.width / 2, area.top + area.height / 2);
     pen.rotate(Math.atan2(y, x));
@@ -111,7 +114,12 @@ export function crosshair(pen, [x, y], { ink, size }) {
   Object.assign(pen, { strokeStyle: ink, lineWidth: size / 6 });
   pen.beginPath();
   pen.arc(x, y, 0.8 * size, 0, 2 * Math.PI);
-  for (const [across, down] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+  for (const [across, down] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ]) {
     pen.moveTo(x + across * 0.8 * size, y + down * 0.8 * size);
     pen.lineTo(x + across * 1.5 * size, y + down * 1.5 * size);
   }

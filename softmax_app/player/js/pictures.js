@@ -1,5 +1,6 @@
 /** Pictures of the charts, from the same figures and the same painting as the page. */
 
+import { LAYERS } from "./chart.js";
 import { library } from "./library.js";
 import { element } from "./words.js";
 
@@ -11,24 +12,38 @@ const FILM = { width: 900, frames: 64 };
 /** @param {Chart} chart @param {"png" | "svg"} format @param {string} caption */
 export async function picture(chart, format, caption) {
   const { size, paper } = chart.player.theme;
-  const canvas = element("canvas");
-  chart.drawOn(canvas, DENSITY, true);
   const { data, layout } = chart.still();
 
   // Fix the margins as they are on screen, and make room below for the caption.
   const { l, r, t, b, w, h } = chart.plot._fullLayout._size;
   const footer = 1.8 * size;
   const corner = { xref: "paper", yref: "paper", x: -l / w, xanchor: "left", yanchor: "top" };
-  const layer = chart.canvasOnTop ? "above" : "below";
-  const cover = { y: 1 + t / h, sizex: chart.width / w, sizey: chart.height / h, sizing: "stretch" };
+  const cover = {
+    y: 1 + t / h,
+    sizex: chart.width / w,
+    sizey: chart.height / h,
+    sizing: "stretch",
+  };
   const text = element("span", "", caption).innerHTML;
   Object.assign(layout, {
     paper_bgcolor: paper,
     margin: { l, r, t, b: b + footer, autoexpand: false },
-    images: [{ ...corner, ...cover, layer, source: canvas.toDataURL() }],
-    annotations: [...(layout.annotations ?? []), { ...corner, y: -b / h, text, showarrow: false, font: { size: 0.9 * size } }],
+    images: LAYERS.flatMap((layer) => {
+      const canvas = element("canvas");
+      const drawn = chart.drawOn(canvas, layer, DENSITY, true);
+      return drawn ? [{ ...corner, ...cover, layer, source: canvas.toDataURL() }] : [];
+    }),
+    annotations: [
+      ...(layout.annotations ?? []),
+      { ...corner, y: -b / h, text, showarrow: false, font: { size: 0.9 * size } },
+    ],
   });
-  const options = { format, width: chart.width, height: chart.height + footer, scale: format === "png" ? DENSITY : 1 };
+  const options = {
+    format,
+    width: chart.width,
+    height: chart.height + footer,
+    scale: format === "png" ? DENSITY : 1,
+  };
   return /** @type {string} */ (await library.Plotly.toImage({ data, layout }, options));
 }
 
@@ -50,7 +65,7 @@ export async function film(player, progress) {
   const header = single ? 2 * theme.size : 0;
   const [width, height] = [origin.width * scale, (origin.height + header) * scale];
   const canvas = Object.assign(element("canvas"), { width, height });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   pen.scale(scale, scale);
   pen.translate(-origin.left, header - origin.top);
   Object.assign(pen, { font: `600 ${theme.size}px ${theme.font}`, textBaseline: "top" });
@@ -58,13 +73,21 @@ export async function film(player, progress) {
   const layers = await Promise.all(
     charts.map(async (chart) => {
       const still = new Image();
-      still.src = await library.Plotly.toImage(chart.plot, { width: chart.width, height: chart.height });
+      still.src = await library.Plotly.toImage(chart.plot, {
+        width: chart.width,
+        height: chart.height,
+      });
       await still.decode();
-      const images = chart.canvasOnTop ? [still, chart.canvas] : [chart.canvas, still];
+      const images = [chart.canvases.below, still, chart.canvases.above].filter(
+        (image) => !image.hidden,
+      );
       return { images, box: chart.root.getBoundingClientRect() };
     }),
   );
-  const captions = [...board.querySelectorAll(".lab-caption > *")].map((line) => ({ line, box: line.getBoundingClientRect() }));
+  const captions = [...board.querySelectorAll(".lab-caption > *")].map((line) => ({
+    line,
+    box: line.getBoundingClientRect(),
+  }));
 
   const frames = [];
   const count = Math.min(FILM.frames, Math.ceil(10 * timeline.duration) + 1);
@@ -77,8 +100,14 @@ export async function film(player, progress) {
       for (const image of images) pen.drawImage(image, box.left, box.top, box.width, box.height);
     }
     pen.fillStyle = theme.ink;
-    if (single) pen.fillText(player.runs[0].caption(moment.clock, player.scene.text), origin.left + theme.size, origin.top - 0.75 * header);
-    for (const { line, box } of captions) pen.fillText(line.textContent ?? "", box.left, box.top, box.width);
+    if (single)
+      pen.fillText(
+        player.runs[0].caption(moment.clock, player.scene.text),
+        origin.left + theme.size,
+        origin.top - 0.75 * header,
+      );
+    for (const { line, box } of captions)
+      pen.fillText(line.textContent ?? "", box.left, box.top, box.width);
     frames.push(canvas.toDataURL().split(",")[1]);
     progress((i + 1) / count);
     await new Promise((resolve) => setTimeout(resolve));

@@ -37,8 +37,20 @@ export class Player {
     this.keys = new Keys(this);
     this.transport = new Transport(this);
     this.curves = new Curves(this);
-    this.board = element("div", "lab-board", this.#row, element("div", "lab-curves", this.curves.options, this.curves.root));
-    this.root = element("div", "lab", this.transport.root, this.board, this.#progress, this.#status);
+    this.board = element(
+      "div",
+      "lab-board",
+      this.#row,
+      element("div", "lab-curves", this.curves.options, this.curves.root),
+    );
+    this.root = element(
+      "div",
+      "lab",
+      this.transport.root,
+      this.board,
+      this.#progress,
+      this.#status,
+    );
     this.#status.role = "status";
     parent.append(this.root);
     this.theme = themeOf(this.root);
@@ -54,7 +66,8 @@ export class Player {
   /** @param {Scene} scene */
   show(scene, first = false) {
     const before = first ? null : this.scene;
-    const lines = (/** @type {Scene} */ { runs, curves, by }) => JSON.stringify([runs.map((run) => run.series), curves, by]);
+    const lines = (/** @type {Scene} */ { runs, curves, by }) =>
+      JSON.stringify([runs.map((run) => run.series), curves, by]);
     const cued = scene.cue.id !== before?.cue.id;
     this.scene = scene;
     this.runs = scene.runs.map((run) => new Run(run));
@@ -65,7 +78,7 @@ export class Player {
 
     this.#arrange();
     this.theme = themeOf(this.root);
-    this.transport.update();
+    this.transport.update(this.#maps.flatMap(({ chart }) => chart.key));
     this.curves.update(!before || lines(before) !== lines(scene));
     this.refresh();
     if (before && scene.order && scene.order.id !== before.order?.id) this.#fulfil(scene.order);
@@ -91,7 +104,13 @@ export class Player {
     while (this.#maps.length < runs.length) {
       const chart = new MapChart(this, this.#maps.length);
       const [title, numbers, note] = [element("b"), element("span"), element("small")];
-      const root = element("div", "lab-map", element("div", "lab-caption", title, numbers), chart.root, note);
+      const root = element(
+        "div",
+        "lab-map",
+        element("div", "lab-caption", title, numbers),
+        chart.root,
+        note,
+      );
       this.#maps.push({ chart, root, title, numbers, note });
       this.#row.append(root);
     }
@@ -107,7 +126,7 @@ export class Player {
       this.#heatmaps = new Heatmaps(this, this.#maps[0].chart);
       this.board.append(this.#heatmaps.root);
     }
-    this.root.dataset.runs = String(runs.length);
+    Object.assign(this.root.dataset, { runs: runs.length, measure: this.scene.measure });
     this.root.classList.toggle("lab-drawing", Boolean(drawing));
   }
 
@@ -120,7 +139,8 @@ export class Player {
 
   /** Paint at the display's next frame, and go on while playing. */
   repaint() {
-    this.#frame ||= requestAnimationFrame((time) => {
+    if (this.#frame) return;
+    this.#frame = requestAnimationFrame((time) => {
       this.#frame = 0;
       if (this.#filming || !this.root.isConnected) return;
       const { timeline } = this;
@@ -143,14 +163,18 @@ export class Player {
     this.transport.paint();
     for (const chart of this.charts) chart.paint();
     if (this.runs.length > 1) {
-      this.#maps.forEach(({ numbers }, i) => write(numbers, this.runs[i].caption(moment.clock, text)));
+      this.#maps.forEach(({ numbers }, i) =>
+        write(numbers, this.runs[i].caption(moment.clock, text)),
+      );
     }
     const { dataset } = this.root;
     if (dataset.playing !== String(playing)) dataset.playing = String(playing);
     Object.assign(dataset, { clock: moment.clock, cue: cue.id });
     if (playing && this.curves.root.ariaLabel) return;
     for (const chart of this.charts) {
-      chart.root.ariaLabel = fill(text[`about_${chart.name.replace(/\d/, "")}`], { numbers: this.#caption(chart.name) });
+      chart.root.ariaLabel = fill(text[`about_${chart.name.replace(/\d/, "")}`], {
+        numbers: this.#caption(chart.name),
+      });
     }
     write(this.#status, this.#caption("curves"));
   }
@@ -159,7 +183,9 @@ export class Player {
   #caption(name) {
     const runs = this.runs.filter((_, i) => name === `map${i}` || !name.startsWith("map"));
     const titled = (/** @type {Run} */ run) => (this.runs.length > 1 ? `${run.scene.title}: ` : "");
-    return runs.map((run) => titled(run) + run.caption(this.moment.clock, this.scene.text)).join("; ");
+    return runs
+      .map((run) => titled(run) + run.caption(this.moment.clock, this.scene.text))
+      .join("; ");
   }
 
   play() {
@@ -222,7 +248,10 @@ export class Player {
     const caption = this.runs.length > 1 && name === "curves" ? "" : this.#caption(name);
     // Gliding weights belong to no step, and a picture should.
     this.paint({ clock, from: clock, to: clock, mix: 0 });
-    download(await picture(chart, format, caption), `softmax-${name.replace(/\d/, (i) => `-${"abcd"[Number(i)]}`)}-${clock}.${format}`);
+    download(
+      await picture(chart, format, caption),
+      `softmax-${name.replace(/\d/, (i) => `-${"abcd"[Number(i)]}`)}-${clock}.${format}`,
+    );
   }
 
   /** @param {Order} order */

@@ -18,7 +18,9 @@ export class Timeline {
     const unfinished = runs.filter((run) => run.scene.computing);
     const ready = Math.min(...unfinished.map((run) => last(run.clock)));
     const times = new Set(runs.flatMap((run) => [...run.clock]));
-    this.stops = Float64Array.from(times).filter((time) => time <= ready).sort();
+    this.stops = Float64Array.from(times)
+      .filter((time) => time <= ready)
+      .sort();
     this.#frames = unpack(pace.frames);
     this.#seconds = unpack(pace.seconds);
     this.#computing = unfinished.length > 0;

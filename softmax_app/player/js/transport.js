@@ -7,14 +7,21 @@ const ICONS = {
   back: "M6 6h2.5v12H6zm13 0v12l-9.5-6z",
   forward: "M18 6h-2.5v12H18zM5 6v12l9.5-6z",
 };
+const SHAPES = [..."●■▲◆▼✚★⬟✖✶◀⧓"]; // as near as type gets to the classes' markers
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 const NOTCHES = 10_000;
 
-/** @param {HTMLElement} button @param {keyof ICONS} name @param {Texts} text */
+/** @param {HTMLElement} button @param {keyof typeof ICONS} name @param {Texts} text */
 export function dress(button, name, text) {
   if (button.title === text[name]) return;
   button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
   label(button, text[name]);
+}
+
+/** A mark as type: a ring, or a line of these dashes. @param {number[]} [dash] */
+function glyph(dash) {
+  const strokes = dash?.filter((_, i) => i % 2 === 0).map((length) => (length < 4 ? "·" : "–"));
+  return strokes?.join("").repeat(2) ?? "◯";
 }
 
 /** The buttons, the timeline, and the numbers that are always in view. */
@@ -27,11 +34,19 @@ export class Transport {
     const [name, value] = [element("small"), element("b")];
     return { key, name, value, root: element("div", `lab-readout lab-${key}`, name, value) };
   });
+  #key = element("div", "lab-key");
   root = element(
     "div",
     "lab-transport",
-    element("div", "lab-buttons", this.#play, ...Object.values(this.#buttons), this.#slider, this.#speed),
-    element("div", "lab-readouts", ...this.#readouts.map(({ root }) => root)),
+    element(
+      "div",
+      "lab-buttons",
+      this.#play,
+      ...Object.values(this.#buttons),
+      this.#slider,
+      this.#speed,
+    ),
+    element("div", "lab-readouts", ...this.#readouts.map(({ root }) => root), this.#key),
   );
 
   /** @param {import("./player.js").Player} player */
@@ -48,14 +63,31 @@ export class Transport {
       const share = this.#slider.valueAsNumber / NOTCHES;
       player.seek(Math.expm1(share * Math.log1p(timeline.end)) * (1 + 1e-9));
     };
-    this.#speed.append(...SPEEDS.map((speed) => new Option(`${speed}×`, `${speed}`, false, speed === 1)));
+    this.#speed.append(
+      ...SPEEDS.map((speed) => new Option(`${speed}×`, `${speed}`, false, speed === 1)),
+    );
     this.#speed.onchange = () => (timeline.speed = Number(this.#speed.value));
   }
 
-  /** Take in a new scene. */
-  update() {
-    const { text, pace, runs, by } = this.player.scene;
-    for (const name of /** @type {const} */ (["restart", "back", "forward"])) dress(this.#buttons[name], name, text);
+  /** Take in a new scene. @param {import("./map.js").MapChart["key"]} marks those on its maps */
+  update(marks) {
+    const { text, pace, runs, by, colours } = this.player.scene;
+    /** @param {string} sign @param {string} colour @param {string} name */
+    const entry = (sign, colour, name) => {
+      const mark = element("b", "", sign);
+      mark.ariaHidden = "true";
+      mark.style.color = colour;
+      return element("span", "", mark, ` ${name}`);
+    };
+    this.#key.hidden = runs.length === 1;
+    this.#key.replaceChildren(
+      ...runs[0].classNames.map((name, k) => entry(SHAPES[k], colours[k], name)),
+      ...new Map(
+        marks.map(({ name, colour, dash }) => [name, entry(glyph(dash), colour, name)]),
+      ).values(),
+    );
+    for (const name of /** @type {const} */ (["restart", "back", "forward"]))
+      dress(this.#buttons[name], name, text);
     label(this.#slider, text.timeline);
     label(this.#speed, pace.calm ? text.speed : text.speed_limited);
     SPEEDS.forEach((speed, i) => (this.#speed.options[i].disabled = !pace.calm && speed > 1));
@@ -75,7 +107,8 @@ export class Transport {
       `${figures.accuracy} / ${figures.test_accuracy}`,
     ];
     this.#readouts.forEach(({ value }, i) => write(value, values[i]));
-    this.#slider.valueAsNumber = (NOTCHES * Math.log1p(moment.clock)) / Math.log1p(timeline.end || 1);
+    this.#slider.valueAsNumber =
+      (NOTCHES * Math.log1p(moment.clock)) / Math.log1p(timeline.end || 1);
     if (!timeline.playing) this.#slider.ariaValueText = values[0];
   }
 }

@@ -79,3 +79,7 @@ type Component = {
   setStateValue: (name: string, value: unknown) => void;
   setTriggerValue: (name: string, value: unknown) => void;
 };
+
+type Pen = CanvasRenderingContext2D;
+type Painter = (pen: Pen, forPicture: boolean) => void;
+type Painters = { below?: Painter; above?: Painter };

@@ -1,0 +1,87 @@
+"""Each export, through its button."""
+
+import json
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from playwright.sync_api import expect
+
+from .test_playing import colour_at
+
+
+def from_disk(lab, new_lab, tmp_path):
+    file = shutil.copy(lab.download(lab.button("Web page")), tmp_path / "run.html")
+    return new_lab(file.as_uri(), offline=True).open()
+
+
+def test_the_web_page_plays_scrubs_and_hovers_from_disk(lab, new_lab, tmp_path):
+    lab.open("panel=export&classes=4").to_end()
+    saved = from_disk(lab, new_lab, tmp_path)
+    saved.until("lab.playing === 'true' && lab.clock > 1")
+    saved.slider("Timeline").fill("10000")
+    loss = lab.page.locator(".lab-loss b").inner_text()
+    expect(saved.page.locator(".lab-loss b")).to_have_text(loss)
+    saved.page.mouse.move(*saved.pixel(2, 2))
+    expect(saved.chart().locator(".lab-tip")).to_contain_text("P(y=4)")
+
+
+def test_a_lessons_web_page_has_its_race_and_its_words(lab, new_lab, tmp_path):
+    lab.open("lesson=9&lang=zh&stage=answer")
+    answer = lab.page.locator(".lab-answer").inner_text()
+    lab.unfold("导出")
+    file = shutil.copy(lab.download(lab.button("网页")), tmp_path / "lesson.html")
+    saved = new_lab(file.as_uri(), offline=True).open()
+    saved.until("lab.runs == 2 && lab.playing === 'false'")
+    expect(saved.page.get_by_text(answer)).to_be_hidden()
+    saved.slider("进度条").fill("10000")
+    expect(saved.page.get_by_text(answer)).to_be_visible()
+
+
+def test_the_camera_saves_what_is_shown(lab):
+    lab.open().to_end()
+    lab.chart().hover()
+    picture = Image.open(lab.download(lab.chart().get_by_label("Save as PNG"))).convert("RGB")
+    box = lab.chart().bounding_box()
+    for spot in (-1, 6), (6, 6), (-1, -1):
+        x, y = lab.pixel(*spot)
+        saved = picture.getpixel((2 * (x - box["x"]), 2 * (y - box["y"])))
+        assert saved == pytest.approx(colour_at(lab, *spot), abs=4)
+
+
+@pytest.mark.parametrize("chart", ["Map", "Curves", "Heatmaps"])
+def test_each_chart_saves_as_png_and_svg_at_the_shown_step(lab, chart):
+    lab.open("panel=export&autoplay=0")
+    lab.page.keyboard.press("Shift+ArrowRight")
+    lab.button("PNG").click()
+    picture = Image.open(lab.download(lab.page.get_by_role("menuitem", name=chart)))
+    assert picture.format == "PNG" and len(picture.getcolors(10**6)) > 100
+    lab.button("SVG").click()
+    drawing = ElementTree.parse(lab.download(lab.page.get_by_role("menuitem", name=chart)))
+    assert "step 10 · loss" in "".join(drawing.getroot().itertext())
+
+
+def test_the_gif_loops_through_the_run(lab):
+    lab.open("panel=export")
+    lab.button("Make a GIF").click()
+    gif = Image.open(lab.download(lab.button("Save the GIF")))
+    frames = [np.array(frame.convert("RGB"), float) for frame in ImageSequence.Iterator(gif)]
+    assert gif.info["loop"] == 0 and len(frames) > 40
+    colourfulness = [np.ptp(frame, axis=2).mean() for frame in frames]
+    assert colourfulness[-1] > 3 * colourfulness[0]
+
+
+def test_numbers_and_notebook_download_and_the_data_uploads_again(lab):
+    lab.open("panel=export&steps=20&data=penguins")
+    history = lab.download(lab.button("Loss CSV")).read_text(encoding="utf-8-sig")
+    assert len(history.splitlines()) == 1 + 21
+    weights = lab.download(lab.button("Weights CSV")).read_text(encoding="utf-8-sig")
+    assert len(weights.splitlines()) == 1 + 21 * 3
+    assert json.loads(lab.download(lab.button("Notebook")).read_bytes())["nbformat"] == 4
+    data = lab.download(lab.button("Data CSV")).read_bytes()
+    lab.choose("Data", "Your own file")
+    lab.upload("again.csv", data)
+    expect(lab.page.get_by_text("again.csv: 342 rows")).to_be_visible()
+    expect(lab.chart().locator(".legendtext")).to_contain_text(["Adelie", "Chinstrap", "Gentoo"])
