@@ -1,6 +1,7 @@
 """Starts the app and drives it in a real browser, for the benchmarks and the browser tests."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -121,7 +122,7 @@ class Lab:
         return labelled.or_(self.page.get_by_role("button", name=name, exact=True)).first
 
     def slider(self, name: str) -> Locator:
-        return self.page.get_by_role("slider", name=name, exact=True)
+        return self.page.get_by_role("slider", name=re.compile(f"^{re.escape(name)}"))
 
     def nudge(self, name: str, key: str = "ArrowRight") -> None:
         with self.retraining():

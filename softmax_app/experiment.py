@@ -19,15 +19,14 @@ from softmax_app.pacing import clock
 from softmax_app.settings import Settings
 from softmax_app.sources import Refusal, Upload, load_data
 from softmax_core.datasets import Split
-from softmax_core.diagnosis import Diagnosis, diagnose, racing_rates
+from softmax_core.diagnosis import BUDGET, Diagnosis, diagnose, racing_rates
 from softmax_core.model import Floats
 from softmax_core.references import found_optimum, optimum_recipe, scikit_learn_weights
 from softmax_core.runs import Recipe, Run
 
 T = TypeVar("T")
 
-BUDGET = 3e9  # steps × points × classes
-QUICK = 5e6  # of the same, about a tenth of a second
+QUICK = 5e6  # steps × points × classes, about a tenth of a second
 STEP_OVERHEAD = 1500  # what a step costs before it has any points
 SLICE = 0.03  # seconds
 MOST_SHARED_POINTS = 5000

@@ -122,8 +122,10 @@ def racing_rates(run: Run, trial: Trial) -> tuple[float, float, float]:
     """A rate that crawls, a good one, and one that throws the loss about."""
     trials = Trials(run.data, trial)
     good = trials.tuned(_with_a_rate(run.recipe))
-    for factor in 10, 30, 100, 1000:
-        large = faster(good, factor)
-        if rebound(trials.run(large)) > 1:
+    calm_end = level(trials.run(good).losses)
+    for factor in 10, 30, 100, 300, 1000:
+        wild = trials.run(large := faster(good, factor))
+        # A rate that recovers from a rough start may even win, which would teach the wrong thing.
+        if rebound(wild) > 1 and min(level(wild.losses), wild.losses[-1]) > 1.5 * calm_end:
             break
     return round_rate(good.lr / 100), good.lr, large.lr

@@ -23,7 +23,7 @@ def show_share(visit: Visit) -> None:
         on_this_machine = False
     query = write_link(visit.settings, visit.view)
     query.pop("present", None)  # the class gets the controls
-    link = url._replace(query=urlencode(query)).geturl()
+    link = url._replace(path=url.path.rstrip("/") + "/", query=urlencode(query)).geturl()
 
     try:
         code = segno.make_qr(link).svg_data_uri(light="white", omitsize=True)

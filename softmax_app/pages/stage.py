@@ -49,16 +49,12 @@ def focus(visit: Visit) -> int:
     return shown.index(visit.settings) if visit.settings in shown else len(shown) - 1
 
 
-def _cue_id(visit: Visit) -> str:
-    return f"{id(visit)}-{visit.playback.cues}"
-
-
 def show_stage(visit: Visit, view: View, measure: str = "loss") -> None:
     if not visit.experiments:
         return
     playback = visit.playback
     scene = build_scene(visit.experiments, view, measure, focus(visit)) | {
-        "cue": {"id": _cue_id(visit), "action": playback.action, "from": playback.start},
+        "cue": {"id": visit.playback.id, "action": playback.action, "from": playback.start},
         "inspecting": view.page == "playground" and view.panel in ("point", "weights", "errors"),
         "drawing": visit.tool is not None,
         "spot": visit.spot._asdict() if visit.spot and view.panel == "point" else None,
@@ -73,7 +69,7 @@ def _hear(visit: Visit, events: list[dict[str, Any]]) -> None:
     for event in visit.unheard("player", events):
         if event["type"] == "click" and visit.tool:
             drawing.apply_tool(visit, _spot(visit, event))
-        elif event["cue"] == _cue_id(visit):  # else it speaks of a run that has gone
+        elif event["cue"] == visit.playback.id:  # else it speaks of a run that has gone
             _follow(visit, event)
 
 

@@ -1,5 +1,6 @@
 """One visitor's state, kept in step with the URL."""
 
+import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -26,7 +27,7 @@ class Spot(NamedTuple):
 class Playback:
     """What we have asked of the player, and what it has told us."""
 
-    cues: int = 0
+    id: str = ""  # of the latest cue
     action: str = "auto"
     start: float = 0
     requested: bool = False  # a control has given the next cue, so the new run needs none
@@ -34,7 +35,7 @@ class Playback:
     started: bool = True
 
     def cue(self, action: str, start: float = 0) -> None:
-        self.cues += 1
+        self.id = uuid.uuid4().hex
         self.action, self.start, self.requested = action, start, True
         self.clock = {"wait": start, "end": float("inf")}.get(action)
         self.started = action != "wait"

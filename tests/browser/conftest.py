@@ -6,7 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.harness import NO_BROWSER, Lab, find_browser, serve
 
-expect.set_options(timeout=20_000)
+PATIENCE = 20_000  # milliseconds
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="package")
@@ -40,6 +41,7 @@ def new_lab(browser, server):
     def open_window(url=server.url, **options):
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
         context.route(elsewhere, block)
+        context.set_default_timeout(PATIENCE)
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))

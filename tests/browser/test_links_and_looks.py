@@ -126,7 +126,8 @@ def test_after_a_restart_under_a_base_path_the_open_page_is_on_the_same_run(new_
     with serve(*command, port=port) as first:
         lab = new_lab(f"{first.url}class/lab/").open("lr=0.3")
         lab.nudge("Classes")
-    with lab.retraining(), serve(*command, port=port):
-        lab.until(f"lab.cue !== '{lab.player.get_attribute('data-cue')}'")
+    cue = lab.player.get_attribute("data-cue")
+    with serve(*command, port=port):
+        lab.until(f"lab.cue !== '{cue}'")
         lab.nudge("Iterations")
     assert lab.query == {"classes": "4", "lr": "0.3", "steps": "2000"}

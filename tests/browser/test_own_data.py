@@ -32,7 +32,7 @@ def test_built_in_tables_train_well_in_their_own_units(lab, name, axis):
     lab.open(f"data={name}&panel=table").to_end()
     expect(lab.chart().locator(".xtitle")).to_contain_text(axis)
     assert float(lab.page.locator(".lab-accuracy b").inner_text().split("%")[0]) > 90
-    expect(lab.page.get_by_text("Rows left out: 2")).to_have_count(name == "penguins")
+    expect(lab.page.get_by_text("Rows left out: 2")).to_have_count(int(name == "penguins"))
 
 
 @pytest.mark.parametrize("touch", [False, True])
@@ -79,7 +79,7 @@ def test_columns_can_be_changed_down_to_one_feature(uploading):
     lab.choose("First feature", "width")
     expect(lab.chart().locator(".ytitle")).to_have_text("length")
     lab.choose("Second feature", "(none)")
-    expect(lab.chart().locator(".ytick")).to_have_text(["a", "b", "c"])
+    expect(lab.chart().locator(".ytick text")).to_have_text(["a", "b", "c"])
     lab.toggle("The table has a header")
     expect(lab.page.get_by_text("marks.csv: 31 rows")).to_be_visible()
 

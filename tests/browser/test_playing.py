@@ -170,11 +170,11 @@ def test_curves_switch_measure_and_axes_and_give_a_steps_loss(lab):
         ["10", *(number(losses[10]) for losses in shown_losses(run))]
     )
     lab.button("log x").click()
-    expect(curves.locator(".xtick")).to_contain_text(["200", "400"])
+    expect(curves.locator(".xtick text")).to_contain_text(["200", "400"])
     lab.button("log y").click()
     assert curves.locator(".lab-plot").evaluate("plot => plot.layout.yaxis.type") == "log"
     lab.page.get_by_role("combobox", name="What the curves show").select_option("accuracy")
-    expect(curves.locator(".ytick").last).to_have_text("100%")
+    expect(curves.locator(".ytick text").last).to_have_text("100%")
 
 
 def test_zoom_repaints_the_map_and_survives_a_new_learning_rate(lab):

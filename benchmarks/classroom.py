@@ -1,0 +1,157 @@
+"""200 students on one server: light clients that speak Streamlit's protocol over loopback."""
+
+import asyncio
+import random
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import numpy as np
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+from benchmarks.harness import ROOT, Server, serve, streamlit
+from benchmarks.report import ms, row, table
+
+STUDENTS = 200
+THINKING = 10  # seconds between a student's changes
+CONTROLS = ("Learning rate α", "Iterations", "Spread", "Points a class", "Classes")
+LARGEST_RUN = "classes=12&points=8333&steps=2500&degree=3&seed="
+
+
+class Student:
+    def __init__(self, socket: ClientConnection, query: str) -> None:
+        self.socket, self.query = socket, query
+        self.sliders: dict[str, Any] = {}
+
+    async def ask(self, message: BackMsg | None = None) -> float:
+        """Seconds until the page is complete."""
+        message = message or BackMsg()
+        message.rerun_script.query_string = self.query
+        start = time.perf_counter()
+        await self.socket.send(message.SerializeToString())
+        while True:
+            reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
+            element = reply.delta.new_element
+            if element.HasField("exception"):
+                raise RuntimeError(element.exception.message)
+            if element.HasField("slider"):
+                self.sliders[element.slider.label] = element.slider
+            if reply.HasField("page_info_changed"):
+                self.query = reply.page_info_changed.query_string
+            finished = reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+            if reply.HasField("script_finished") and finished:
+                return time.perf_counter() - start
+
+    async def move(self, name: str, option: str) -> float:
+        message = BackMsg()
+        widget = message.rerun_script.widget_states.widgets.add(id=self.sliders[name].id)
+        widget.string_array_value.data.append(option)
+        before = self.query
+        seconds = await self.ask(message)
+        assert self.query != before, "the control did not move"
+        return seconds
+
+
+@asynccontextmanager
+async def student(server: Server, query: str) -> AsyncIterator[Student]:
+    url = f"ws://localhost:{server.port}/_stcore/stream"
+    options: Any = {"max_size": None, "open_timeout": 120, "ping_interval": None, "proxy": None}
+    async with connect(url, subprotocols=[Subprotocol("streamlit")], **options) as socket:
+        yield Student(socket, query)
+
+
+def own_rate(number: int) -> str:
+    return f"lr={0.01 * 1.02**number:.5f}"
+
+
+async def all_open(server: Server) -> list[float]:
+    everyone = asyncio.Barrier(STUDENTS)
+
+    async def opens(number: int) -> float:
+        start = time.perf_counter()
+        async with student(server, own_rate(number)) as one:
+            await one.ask()
+            seconds = time.perf_counter() - start
+            await everyone.wait()
+        return seconds
+
+    async with student(server, "") as first:  # the teacher has opened it before
+        await first.ask()
+    return await asyncio.wait_for(asyncio.gather(*map(opens, range(STUDENTS))), 300)
+
+
+async def all_explore(server: Server, seconds: float, controls: tuple[str, ...]) -> list[float]:
+    """Each student moves a control to a stop near its first, or moves the last one back."""
+    waits: list[float] = []
+    end = time.monotonic() + THINKING + seconds
+
+    async def explores(number: int) -> None:
+        dice = random.Random(number)
+        await asyncio.sleep(dice.uniform(0, THINKING))
+        async with student(server, own_rate(number)) as one:
+            await one.ask()
+            stops = {name: (list(s.options), int(s.default[0])) for name, s in one.sliders.items()}
+            moved = None
+            while time.monotonic() + THINKING < end:
+                await asyncio.sleep(dice.uniform(0.5, 1.5) * THINKING)
+                name = moved or dice.choice(controls)
+                options, first = stops[name]
+                stop = first if moved else first + dice.choice([-1, 1])
+                waits.append(await one.move(name, options[stop]))
+                moved = None if moved else name
+
+    await asyncio.wait_for(asyncio.gather(*map(explores, range(STUDENTS))), seconds + 300)
+    return waits
+
+
+async def beside_largest_runs(server: Server) -> list[float]:
+    async def hog(seed: int) -> None:
+        async with student(server, f"{LARGEST_RUN}{seed}") as one:
+            await one.ask()
+
+    hogs = [asyncio.create_task(hog(seed)) for seed in range(3)]
+    waits = await all_explore(server, 30, CONTROLS)
+    assert not any(task.done() for task in hogs), "the largest runs should still be computing"
+    for task in hogs:
+        task.cancel()
+    await asyncio.gather(*hogs, return_exceptions=True)
+    return waits
+
+
+async def watch_memory(server: Server, minutes: int) -> tuple[list[float], list[int]]:
+    exploring = asyncio.create_task(all_explore(server, 60 * minutes, CONTROLS))
+    megabytes = []
+    for _ in range(minutes):
+        await asyncio.sleep(60)
+        megabytes.append(psutil.Process(server.pid).memory_info().rss // 2**20)
+    return await exploring, megabytes
+
+
+def report(name: str, waits: list[float]) -> float:
+    median, slow = np.percentile(waits, [50, 95])
+    row(name, len(waits), ms(median), ms(slow))
+    return slow
+
+
+def main(minutes: int = 15) -> None:
+    table(f"{STUDENTS} students, in ms", ["", "requests", "median", "95th percentile"])
+    peers = ROOT / "benchmarks" / "peers"  # away from our config.toml
+    local = "--server.address", "localhost", "--browser.gatherUsageStats", "false"
+    with serve(*streamlit("idle_page.py", *local), cwd=peers) as server:
+        idle = report("all open an idle page of 25 sliders", asyncio.run(all_open(server)))
+    with serve() as server:
+        ours = report("all open Softmax Lab", asyncio.run(all_open(server)))
+    with serve() as server:
+        waits, megabytes = asyncio.run(watch_memory(server, minutes))
+        report(f"each changes a control every {THINKING} s", waits)
+        report("the same, beside three of the largest runs", asyncio.run(beside_largest_runs(server)))
+        time.sleep(2)
+        busy = psutil.Process(server.pid).cpu_percent(2)
+    print(f"\nOpening is {idle / ours:.1f} times as fast as the idle page.")
+    print(f"Memory in MB, minute by minute: {', '.join(map(str, megabytes))}.")
+    print(f"Two seconds after the last tab closes, the server uses {busy:.0f}% of a core.")

@@ -1,0 +1,1 @@
+"""Streamlit apps written the usual way, to measure beside ours."""
