@@ -149,7 +149,9 @@ def main(minutes: int = 15) -> None:
     with serve() as server:
         waits, megabytes = asyncio.run(watch_memory(server, minutes))
         report(f"each changes a control every {THINKING} s", waits)
-        report("the same, beside three of the largest runs", asyncio.run(beside_largest_runs(server)))
+        report(
+            "the same, beside three of the largest runs", asyncio.run(beside_largest_runs(server))
+        )
         time.sleep(2)
         busy = psutil.Process(server.pid).cpu_percent(2)
     print(f"\nOpening is {idle / ours:.1f} times as fast as the idle page.")

@@ -89,7 +89,7 @@ class Lab:
         self.page, self.url = page, url
         self.player = page.locator(".lab[data-runs]")
 
-    def open(self, query: str = "", wait_for: str = ".lab[data-cue] .main-svg") -> "Lab":
+    def open(self, query: str = "", wait_for: str = "[data-chart=map0] .main-svg") -> "Lab":
         self.page.goto(f"{self.url}?{query}")
         self.page.wait_for_selector(wait_for)
         return self

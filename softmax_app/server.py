@@ -7,13 +7,15 @@ from contextlib import asynccontextmanager
 from functools import cache
 
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from softmax_app.experiment import Experiment
-from softmax_app.player.assets import scripts
+from softmax_app.player.assets import PLOTLY, folder, scripts
 from softmax_app.settings import Settings
 
 
@@ -34,6 +36,29 @@ async def _script(request: Request) -> Response:
 
 
 ROUTES = [Route("/{base:path}lab-scripts/{version}/{name}", _script)]
+
+
+def _announcing_scripts(app: ASGIApp) -> ASGIApp:
+    """Lets the browser fetch our scripts while it is still starting Streamlit's."""
+    hints = ", ".join(
+        f"<{folder()}/{name}>; rel={'preload; as=script' if name == PLOTLY else 'modulepreload'}"
+        for name in scripts()
+        if name != "standalone.js"
+    ).encode()
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_hints(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], (b"link", hints)]
+            await send(message)
+
+        is_page = scope["type"] == "http" and scope["path"].endswith("/")
+        await app(scope, receive, send_with_hints if is_page else send)
+
+    return serve
+
+
+MIDDLEWARE = [Middleware(_announcing_scripts)]
 
 
 @asynccontextmanager

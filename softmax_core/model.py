@@ -18,6 +18,9 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
 CLASSES = -2
+# exp treats 0 as a special case, and meeting it at random costs up to half of exp's speed.
+# This further shift is as small as a rounding error, and like any shift it changes nothing.
+NUDGE = 2.0**-53
 
 
 def as_inputs(X: Floats, bias: bool) -> Floats:
@@ -32,10 +35,23 @@ def one_hot(labels: Integers, classes: int) -> Floats:
     return (labels == np.arange(classes)[:, None]).astype(float)
 
 
+def flat(scores: Floats) -> Floats:
+    """All classes' rows end to end, so that Σ_i Σ_k is one dot product."""
+    return scores.reshape(*scores.shape[:-2], scores.shape[-2] * scores.shape[-1])
+
+
+def sum_of_products(first: Floats, second: Floats) -> Floats:
+    """first @ second.T: each row of one times each row of the other, summed over the samples."""
+    if len(first) * len(second) <= 40:  # a matrix product takes longer to set up than to do
+        return np.vecdot(first[:, None], second)
+    return second.dot(first.T).T
+
+
 def exponentiate(scores: Floats) -> tuple[Floats, Floats, Floats]:
     """The steps of softmax: shifted scores, their exponentials, and the sum of those."""
     # Subtracting the largest score changes no probability, and exp can no longer overflow.
     shifted = scores - scores.max(axis=CLASSES, keepdims=True)
+    shifted -= NUDGE
     exponentials = np.exp(shifted)
     return shifted, exponentials, exponentials.sum(axis=CLASSES, keepdims=True)
 

@@ -8,12 +8,12 @@ One sample's Hessian is (diag(P) − P Pᵀ) ⊗ x xᵀ. Three things make the m
 - The step is damped: its length t is halved until the loss falls.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from softmax_core.losses import Objective, Position, squared_error
-from softmax_core.model import Floats, predict, softmax
+from softmax_core.model import Floats, predict, sum_of_products
 from softmax_core.optimizers import GradientDescent
 
 MOST_SOLVED_DIRECTLY = 150  # unknowns; beyond this, writing H out costs more than it saves
@@ -27,12 +27,13 @@ class Newton(GradientDescent):
 
     def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
-        self.basis = whitening(objective)
+        objective.keeps_errors = True
+        self.sizes = feature_sizes(objective)
+        self.basis = whitening(objective, self.sizes)
         self.inputs = [self.basis.T @ inputs for inputs, _ in objective.blocks]
         self.penalty = self.basis.T * objective.penalties @ self.basis
         self.free = objective.classes - 1
         self.unknowns = self.free * len(self.penalty)
-        self.sizes = feature_sizes(objective)
 
     def slope(self, here: Position) -> Floats:
         """The mean loss's gradient, in whitened coordinates."""
@@ -57,16 +58,18 @@ class Newton(GradientDescent):
             move = conjugate_gradients(self.hessian_times(here), self.slope(here))
         return line_search(self.objective, here, move @ self.basis.T, self.rounding(here))
 
-    def probabilities(self, here: Position) -> list[Floats]:
-        return [softmax(here.weights @ inputs) for inputs, _ in self.objective.blocks]
+    def probabilities(self, here: Position) -> Iterator[Floats]:
+        """The errors are P − y, so there is no need to exponentiate again."""
+        errors = here.errors or self.objective.at(here.weights).errors
+        return (e + y for e, (_, y) in zip(errors, self.objective.blocks, strict=True))
 
     def hessian(self, here: Position) -> Floats:
         free, n = self.free, len(self.penalty)
         outer, diagonal = np.zeros((free * n, free * n)), np.zeros((free * n, n))
         for P, inputs in zip(self.probabilities(here), self.inputs, strict=True):
             weighted = (P[:free, None] * inputs).reshape(free * n, inputs.shape[1])
-            outer -= weighted @ weighted.T
-            diagonal += weighted @ inputs.T
+            outer -= sum_of_products(weighted, weighted)
+            diagonal += sum_of_products(weighted, inputs)
         hessian = outer.reshape(free, n, free, n) / self.objective.samples
         k = np.arange(free)
         hessian[k, :, k] += diagonal.reshape(free, n, n) / self.objective.samples + self.penalty
@@ -87,7 +90,7 @@ class Newton(GradientDescent):
             bend = np.zeros_like(move)
             for P, inputs in blocks:
                 change = P * (move @ inputs)
-                bend += (change - P * change.sum(axis=0)) @ inputs.T
+                bend += sum_of_products(change - P * change.sum(axis=0), inputs)
             return bend / self.objective.samples + move @ self.penalty + RIDGE * move
 
         return times
@@ -123,18 +126,18 @@ def feature_sizes(objective: Objective) -> Floats:
     return np.where(sizes > 0, sizes, 1)
 
 
-def whitening(objective: Objective) -> Floats:
+def whitening(objective: Objective, sizes: Floats) -> Floats:
     """Directions for the weights (as columns) along which x xᵀ + λ averages to the identity."""
     basis = np.eye(len(objective.inputs))
     if objective.bias:  # measured from the first sample, a constant feature is exactly 0
         basis[-1, :-1] = -objective.inputs[:-1, 0]
-    basis /= feature_sizes(objective)
-    rows = [np.sqrt(objective.penalties * objective.samples)[:, None] * basis]
-    rows += [inputs.T @ basis for inputs, _ in objective.blocks]
-    squares, directions = np.linalg.eigh(sum(block.T @ block for block in rows))
+    basis /= sizes
+    blocks = [basis.T * np.sqrt(objective.penalties * objective.samples)]
+    blocks += [basis.T @ inputs for inputs, _ in objective.blocks]
+    squares, directions = np.linalg.eigh(sum(sum_of_products(x, x) for x in blocks))
     if squares[0] < 1e-10 * squares[-1]:
         # Squaring has lost what tells near copies apart. The SVD is slower, but keeps it.
-        _, roots, transposed = np.linalg.svd(np.linalg.qr(np.vstack(rows), mode="r"))
+        _, roots, transposed = np.linalg.svd(np.linalg.qr(np.hstack(blocks).T, mode="r"))
         squares, directions = roots**2, transposed.T
     variances = squares / objective.samples
     distinct = variances > 1e-26  # the rest repeat other features, but for rounding

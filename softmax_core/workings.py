@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from softmax_core.losses import Objective, Position, cross_entropy, squared_error
-from softmax_core.model import Floats, Integers, as_inputs, exponentiate, one_hot, softmax
+from softmax_core.model import NUDGE, Floats, Integers, as_inputs, exponentiate, one_hot, softmax
 from softmax_core.optimizers import GradientDescent
 from softmax_core.training import descend
 
@@ -22,7 +22,9 @@ class SoftmaxSteps(NamedTuple):
 def softmax_steps(scores: Floats) -> SoftmaxSteps:
     shifted, exponentials, total = exponentiate(scores[:, None])
     probabilities = softmax(scores[:, None])
-    return SoftmaxSteps(shifted[:, 0], exponentials[:, 0], total.item(), probabilities[:, 0])
+    return SoftmaxSteps(
+        shifted[:, 0] + NUDGE, exponentials[:, 0], total.item(), probabilities[:, 0]
+    )
 
 
 class Sample(NamedTuple):

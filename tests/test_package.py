@@ -34,14 +34,23 @@ from softmax_app.cli import main
 main()
 """
     printed = python(
-        "-c", report, "--server.port", 8765, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
+        "-c",
+        report,
+        "--server.port",
+        8765,
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(site)},
     )
     assert f"localhost 8765 False 344 {site}" in printed
 
 
 def test_every_dependency_is_pinned_within_its_range():
-    lines = (line.split("#")[0].strip() for line in (ROOT / "requirements.txt").read_text().splitlines())
-    pins = {pin.name: next(iter(pin.specifier)).version for pin in map(Requirement, filter(None, lines))}
+    lines = (
+        line.split("#")[0].strip() for line in (ROOT / "requirements.txt").read_text().splitlines()
+    )
+    pins = {
+        pin.name: next(iter(pin.specifier)).version for pin in map(Requirement, filter(None, lines))
+    }
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for dependency in map(Requirement, project["dependencies"]):
         assert pins[dependency.name] in dependency.specifier
@@ -50,4 +59,7 @@ def test_every_dependency_is_pinned_within_its_range():
 def test_only_the_pages_import_streamlit():
     modules = "scene", "link", "exports.page", "exports.notebook", "exports.numbers", "exports.gif"
     imports = "; ".join(f"import softmax_app.{module}" for module in modules)
-    assert python("-c", f"{imports}; import sys; print('streamlit' in sys.modules)", cwd=ROOT) == "False\n"
+    assert (
+        python("-c", f"{imports}; import sys; print('streamlit' in sys.modules)", cwd=ROOT)
+        == "False\n"
+    )

@@ -56,10 +56,12 @@ def test_each_chart_saves_as_png_and_svg_at_the_shown_step(lab, chart):
     lab.open("panel=export&autoplay=0")
     lab.page.keyboard.press("Shift+ArrowRight")
     lab.button("PNG").click()
-    picture = Image.open(lab.download(lab.page.get_by_role("menuitem", name=chart)))
+    picture = Image.open(lab.download(lab.page.get_by_role("menuitem", name=chart, exact=True)))
     assert picture.format == "PNG" and len(picture.getcolors(10**6)) > 100
     lab.button("SVG").click()
-    drawing = ElementTree.parse(lab.download(lab.page.get_by_role("menuitem", name=chart)))
+    drawing = ElementTree.parse(
+        lab.download(lab.page.get_by_role("menuitem", name=chart, exact=True))
+    )
     assert "step 10 · loss" in "".join(drawing.getroot().itertext())
 
 

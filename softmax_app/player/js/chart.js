@@ -10,10 +10,15 @@ export function themeOf(root) {
   return { ink: color, paper: backgroundColor, font: fontFamily, size: parseFloat(fontSize) };
 }
 
+/** @param {Theme} theme */
+export function margins({ size }) {
+  const [l, r, t, b] = [4, 1, 1.9, 3.2].map((lines) => Math.round(lines * size));
+  return { l, r, t, b };
+}
+
 /** What all charts share. Sizes follow the type, so that presenting enlarges everything. */
 export function template(/** @type {Theme} */ { ink, paper, font, size }) {
   const axis = {
-    automargin: true,
     showgrid: false,
     zeroline: false,
     showline: true,
@@ -21,7 +26,7 @@ export function template(/** @type {Theme} */ { ink, paper, font, size }) {
     linecolor: "#8888",
     ticks: "outside",
     ticklen: 3,
-    exponentformat: "power",
+    exponentformat: "SI",
     title: { standoff: size / 3, font: { size } },
   };
   const line = { width: size / 5 };
@@ -31,7 +36,6 @@ export function template(/** @type {Theme} */ { ink, paper, font, size }) {
       font: { color: ink, family: font, size },
       paper_bgcolor: "#0000",
       plot_bgcolor: "#0000",
-      margin: { l: 3.4 * size, r: size, t: 1.9 * size, b: 3.2 * size },
       xaxis: axis,
       yaxis: axis,
       modebar: { orientation: "v", bgcolor: paper, color: ink, activecolor: ink },
@@ -79,7 +83,14 @@ export class Chart {
   height = 0;
   /** @type {number[] | null} */
   pointer = null;
-  #drawn = "";
+  /** Whether a frame would be wrong without its figure. The others are plotted after the frame. */
+  urgent = false;
+  plotted = false;
+  /** @type {Figure} */
+  shown = { data: [], layout: {} };
+  #signature = "";
+  /** @type {Record<string, number>} */
+  #drag = {};
 
   /** @param {import("./player.js").Player} player @param {string} name */
   constructor(player, name) {
@@ -113,40 +124,70 @@ export class Chart {
   }
 
   get ready() {
-    return this.width > 0 && this.#drawn !== "";
+    return this.width > 0 && this.#signature !== "";
   }
 
-  /** plotly.js has no public way to ask where the axes are; a browser test pins this one. */
+  /** The margins are ours and fixed, so the axes' places are known even before plotly has drawn. */
   area(subplot = 0) {
-    const [x, y] = ["x", "y"].map(
-      (a) => this.plot._fullLayout[`${a}axis${subplot ? subplot + 1 : ""}`],
-    );
-    const place = { left: x._offset, top: y._offset, width: x._length, height: y._length };
-    return /** @type {Area} */ ({ ...place, x: x.range, y: y.range });
+    const { layout } = this.shown;
+    const { l, r, t, b } = layout.margin;
+    const [across, up] = ["x", "y"].map((a) => layout[`${a}axis${subplot ? subplot + 1 : ""}`]);
+    const [[x0, x1], [y0, y1]] = [across.domain ?? [0, 1], up.domain ?? [0, 1]];
+    const [width, height] = [layout.width - l - r, layout.height - t - b];
+    /** @param {string} name @param {number[]} range */
+    const dragged = (name, range = [0, 1]) =>
+      range.map((end, i) => this.#drag[`${name}.range[${i}]`] ?? end);
+    return /** @type {Area} */ ({
+      left: l + x0 * width,
+      top: t + (1 - y1) * height,
+      width: (x1 - x0) * width,
+      height: (y1 - y0) * height,
+      x: dragged("xaxis", across.range),
+      y: dragged("yaxis", up.range),
+    });
   }
 
-  /** Redraw the plotly figure, but only if it has changed: that is the slow part. */
+  /** Make the figure again, but only if it has changed: plotting it is the slow part. */
   refresh() {
     const { clientWidth: width, clientHeight: height } = this.root;
     [this.width, this.height] = [width, height];
     if (!width || !height) return;
     const { theme, scene } = this.player;
     const signature = JSON.stringify([width, height, theme, scene.text.png]) + this.signature();
-    if (signature !== this.#drawn) {
-      const { data, layout } = this.figure();
+    if (signature !== this.#signature) {
+      this.#signature = signature;
+      const { layout } = (this.shown = this.figure());
       const touch = matchMedia("(pointer: coarse)").matches; // a finger must scroll the page
       Object.assign(layout, { width, height, template: template(theme), hovermode: false });
+      layout.margin = { ...margins(theme), ...layout.margin, autoexpand: false };
       if (touch || !this.zooms) layout.dragmode = false;
-      library.Plotly.react(this.plot, data, layout, this.#config()).then(() => this.paint());
-      if (!this.#drawn) {
-        for (const event of ["plotly_relayout", "plotly_relayouting"]) {
-          this.plot.on(event, () => this.player.repaint());
-        }
-      }
-      this.#drawn = signature;
+      this.plotted = false;
     }
+    if (this.urgent) this.plotNow();
     this.player.repaint();
   }
+
+  plotNow() {
+    if (this.plotted || !this.ready || !library.Plotly) return;
+    const first = !this.plot.on;
+    library.Plotly.react(this.plot, this.shown.data, this.shown.layout, this.#config());
+    this.shown = { data: this.plot.data, layout: this.plot.layout }; // plotly keeps its ranges true
+    this.plotted = true;
+    this.player.repaint();
+    if (!first) return;
+    for (const type of ["plotly_relayouting", "plotly_relayout"]) {
+      this.plot.on(type, (/** @type {Record<string, number>} */ ranges) => {
+        this.#drag = type === "plotly_relayouting" ? ranges : {};
+        this.player.repaint();
+      });
+    }
+  }
+
+  /** New functions in a config would make plotly start from nothing, so these are made once. */
+  #savers = {
+    png: () => this.player.save(this.name, "png"),
+    svg: () => this.player.save(this.name, "svg"),
+  };
 
   #config() {
     const { text } = this.player.scene;
@@ -156,7 +197,7 @@ export class Chart {
       name: format,
       title: text[format],
       icon,
-      click: () => this.player.save(this.name, format),
+      click: this.#savers[format],
     });
     const zoom = this.zooms ? ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"] : [];
     const dictionary = {
@@ -205,7 +246,7 @@ export class Chart {
 
   /** The figure for a picture of the shown step. @returns {Figure} */
   still() {
-    return structuredClone({ data: this.plot.data, layout: this.plot.layout });
+    return structuredClone(this.shown);
   }
 
   /** @param {MouseEvent} event */
@@ -233,7 +274,7 @@ export class Chart {
 
   remove() {
     this.observer.disconnect();
-    library.Plotly.purge(this.plot);
+    library.Plotly?.purge(this.plot);
     this.root.remove();
   }
 }

@@ -10,7 +10,7 @@ function logAxis(traces, lines) {
   const values = traces.flatMap(({ y }) => [...y]).filter((value) => value > 0 && value < Infinity);
   const decades = Math.log10(Math.max(...values) / Math.min(...values));
   const multiples = (lines - 5) / decades > 5 ? [1, 2, 5] : [1, 3];
-  if (decades > 3) return { type: "log" };
+  if (decades > 3) return { type: "log", exponentformat: "power" };
   const first = Math.floor(Math.log10(Math.min(...values)));
   const tickvals = [0, 1, 2, 3, 4].flatMap((i) =>
     multiples.map((m) => Number(`${m}e${first + i}`)),
@@ -145,7 +145,7 @@ export class Curves extends Chart {
   #cover(pen, forPicture) {
     const { runs, moment, theme } = this.player;
     const area = this.area();
-    const logValues = this.plot.layout.yaxis.type === "log";
+    const logValues = this.shown.layout.yaxis.type === "log";
     /** @param {number} clock @param {number} value */
     const pixel = (clock, value) =>
       toPixels(area, this.#place(clock), logValues ? Math.log10(value) : value);
@@ -154,6 +154,7 @@ export class Curves extends Chart {
       pen.fillStyle = theme.paper;
       pen.fillRect(pixel(moment.clock, 1)[0] + 1, area.top, area.width, area.height);
     }
+    if (!this.plotted) return; // its range is not known yet
     if (this.measure === "loss") {
       const floors = new Map(
         runs.flatMap((run) => run.references).map((one) => [number(one.loss ?? NaN), one]),
@@ -163,7 +164,7 @@ export class Curves extends Chart {
         this.#level(pen, area, pixel(0, loss)[1], floors.size > 1 ? "" : `${name} ${value}`, dash);
       }
     }
-    for (const { meta, y, line } of this.plot.data) {
+    for (const { meta, y, line } of this.shown.data) {
       const run = runs[meta.run];
       const snapshot = run.snapshot(moment.clock);
       const [left, top] = pixel(run.clock[snapshot], y[snapshot]);
@@ -204,9 +205,9 @@ export class Curves extends Chart {
       this.logSteps ? Math.expm1(place) : place,
     );
     const clock = timeline.stops[mix > 0.5 ? after : before];
-    const spell = this.plot.layout.yaxis.tickformat ? percent : number;
+    const spell = this.shown.layout.yaxis.tickformat ? percent : number;
     /** @type {any[]} */
-    const traces = this.plot.data.slice(0, 18);
+    const traces = this.shown.data.slice(0, 18);
     return [
       ["", scene.text[scene.by], count(clock)],
       ...traces.map(({ meta, y, line }) => [

@@ -2,12 +2,14 @@
 
 import { blend } from "./arrays.js";
 
-// Colours have 256 levels, so exp(−gap) may come from a table. That is three times as fast.
-const PER_UNIT = 512;
-const WIDEST_GAP = 10;
-const EXPONENTIALS = Float32Array.from({ length: WIDEST_GAP * PER_UNIT + 1 }, (_, i) =>
-  Math.exp(-i / PER_UNIT),
+// Colours have 256 levels, so exp(−gap) may come from a table of whole numbers, which is far faster.
+const ONE = 4096;
+const PER_UNIT = 256;
+const WIDEST_GAP = 8;
+const EXPONENTIALS = Int32Array.from({ length: WIDEST_GAP * PER_UNIT }, (_, i) =>
+  Math.round(ONE * Math.exp(-i / PER_UNIT)),
 );
+const STRIDE = 3; // the small maps keep every third cell
 const TINT = { unsure: 0.05, sure: 0.55 }; // how much of the paper the colour covers
 
 /** A canvas to write pixel by pixel. */
@@ -16,7 +18,7 @@ export class Bitmap {
   constructor(cells) {
     this.canvas = new OffscreenCanvas(cells, cells);
     this.image = new ImageData(cells, cells);
-    this.pixels = new Uint32Array(this.image.data.buffer);
+    this.pixels = new Int32Array(this.image.data.buffer);
   }
 
   finish() {
@@ -33,84 +35,110 @@ export class Field {
   constructor(cells, classes) {
     this.cells = cells;
     this.classes = classes;
-    this.outputs = new Float32Array(cells * cells * classes);
     this.bitmap = new Bitmap(cells);
+    this.kept = Math.floor(cells / STRIDE);
+    /** Each class's output, from 0 to 255, for the small maps. */
+    this.levels = new Uint8ClampedArray(classes * this.kept * this.kept);
+    // One row at a time:
+    this.scores = new Float64Array(cells * classes);
+    this.largest = new Float64Array(cells);
+    this.totals = new Int32Array(cells);
   }
 
   /**
    * Work out every cell and return the map: colours blended by probability, fainter where unsure.
-   * Without probabilities, the outputs are the scores and the winner alone gives the colour.
+   * Without probabilities, the winning score alone gives the colour.
    * @param {import("./model.js").Scorer} scorer @param {boolean} probabilities
    * @param {Area} area @param {number[][]} colours @param {number[]} paper
    */
   paint(scorer, probabilities, area, colours, paper) {
-    const { cells, classes, outputs } = this;
-    const { pixels } = this.bitmap;
-    const palette = Float64Array.from(colours.flat());
-    const [paperRed, paperGreen, paperBlue] = paper;
-    const [left, across] = [area.x[0], (area.x[1] - area.x[0]) / cells];
-    const chance = 1 / classes;
-    const tintPerSureness = (TINT.sure - TINT.unsure) / (1 - chance);
+    const { cells } = this;
     if (scorer.neutral) {
-      outputs.fill(probabilities ? chance : 0);
       const [red, green, blue] = paper.map((level) => blend(level, 128, 2 * TINT.unsure));
-      pixels.fill(pixel(red, green, blue));
+      this.levels.fill(probabilities ? 255 / this.classes : 0);
+      this.bitmap.pixels.fill(pixel(red, green, blue));
       return this.bitmap.finish();
     }
-    for (let row = 0, cell = 0; row < cells; row++) {
+    const palette = Int32Array.from(colours, ([red, green, blue]) => pixel(red, green, blue));
+    const xs = new Float64Array(cells).map((_, i) =>
+      blend(area.x[0], area.x[1], (i + 0.5) / cells),
+    );
+    for (let row = 0; row < cells; row++) {
       scorer.moveTo(blend(area.y[1], area.y[0], (row + 0.5) / cells));
-      for (let column = 0; column < cells; column++, cell++) {
-        const scores = scorer.at(left + (column + 0.5) * across);
-        const first = cell * classes;
-        let winner = 0;
-        for (let k = 1; k < classes; k++) if (scores[k] > scores[winner]) winner = k;
-        const largest = scores[winner];
-        let red = 0;
-        let green = 0;
-        let blue = 0;
-        let total = 0;
-        for (let k = 0; k < classes; k++) {
-          const gap = largest - scores[k];
-          let share = gap < WIDEST_GAP ? EXPONENTIALS[(gap * PER_UNIT + 0.5) | 0] : 0;
-          outputs[first + k] = probabilities ? share : scores[k];
-          if (!probabilities) share = k === winner ? 1 : 0;
-          total += share;
-          red += share * palette[3 * k];
-          green += share * palette[3 * k + 1];
-          blue += share * palette[3 * k + 2];
-        }
-        const scale = 1 / total;
-        for (let k = 0; k < classes; k++) outputs[first + k] *= scale;
-        const sureness = probabilities ? scale : Math.min(1, Math.max(chance, largest));
-        const tint = TINT.unsure + (sureness - chance) * tintPerSureness;
-        pixels[cell] = pixel(
-          paperRed + (red * scale - paperRed) * tint,
-          paperGreen + (green * scale - paperGreen) * tint,
-          paperBlue + (blue * scale - paperBlue) * tint,
-        );
-      }
+      scorer.along(xs, this.scores, this.largest);
+      this.#colourRow(row, probabilities, palette, paper);
+      if (row % STRIDE === 1) this.#keepRow((row - 1) / STRIDE, probabilities);
     }
     return this.bitmap.finish();
   }
 
-  /**
-   * One class's output, from the paper at 0 to its colour at 1.
-   * @param {number} k @param {Bitmap} bitmap @param {number[]} colour @param {number[]} paper
-   */
-  heatmap(k, bitmap, colour, paper) {
-    const { cells, classes, outputs } = this;
-    const size = bitmap.image.width;
-    const ramp = new Uint32Array(256).map((_, level) => {
-      const mixed = (/** @type {number} */ i) => blend(paper[i], colour[i], level / 255);
-      return pixel(mixed(0), mixed(1), mixed(2));
-    });
-    const nearest = new Int32Array(size).map((_, i) => ((i + 0.5) * cells) / size);
-    for (let row = 0, cell = 0; row < size; row++) {
-      for (let column = 0; column < size; column++, cell++) {
-        const output = outputs[(nearest[row] * cells + nearest[column]) * classes + k];
-        bitmap.pixels[cell] = ramp[output >= 1 ? 255 : output > 0 ? (output * 255 + 0.5) | 0 : 0];
+  /** @param {number} row @param {boolean} probabilities @param {Int32Array} palette @param {number[]} paper */
+  #colourRow(row, probabilities, palette, [paperRed, paperGreen, paperBlue]) {
+    const { cells, classes, scores, largest, totals } = this;
+    const { pixels } = this.bitmap;
+    const [table, reach] = [EXPONENTIALS, probabilities ? WIDEST_GAP : Number.MIN_VALUE];
+    const slope = (TINT.sure - TINT.unsure) / (1 - 1 / classes);
+    const offset = TINT.unsure - slope / classes;
+    for (let column = 0, i = 0; column < cells; column++) {
+      const best = largest[column];
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      let total = 0;
+      for (let k = 0; k < classes; k++, i++) {
+        const gap = best - scores[i];
+        if (!(gap < reach)) continue;
+        const share = table[(gap * PER_UNIT) | 0];
+        const colour = palette[k];
+        total = (total + share) | 0;
+        red = (red + Math.imul(share, colour & 255)) | 0;
+        green = (green + Math.imul(share, (colour >> 8) & 255)) | 0;
+        blue = (blue + Math.imul(share, (colour >> 16) & 255)) | 0;
+      }
+      totals[column] = total;
+      const scale = 1 / total;
+      const sureness = probabilities ? ONE * scale : Math.min(1, Math.max(1 / classes, best));
+      const tint = offset + slope * sureness;
+      const ink = tint * scale;
+      const bare = 1 - tint;
+      pixels[row * cells + column] = pixel(
+        bare * paperRed + ink * red,
+        bare * paperGreen + ink * green,
+        bare * paperBlue + ink * blue,
+      );
+    }
+  }
+
+  /** @param {number} row of the small maps @param {boolean} probabilities */
+  #keepRow(row, probabilities) {
+    const { classes, kept, scores, largest, totals, levels } = this;
+    for (let column = 0; column < kept; column++) {
+      const cell = column * STRIDE + 1;
+      const scale = 255 / totals[cell];
+      for (let k = 0; k < classes; k++) {
+        const score = scores[cell * classes + k];
+        const gap = largest[cell] - score;
+        const share = gap < WIDEST_GAP ? EXPONENTIALS[(gap * PER_UNIT) | 0] : 0;
+        levels[(k * kept + row) * kept + column] = probabilities ? share * scale : 255 * score;
       }
     }
-    return bitmap.finish();
+  }
+
+  /**
+   * One class's output, from the paper at 0 to its colour at 1.
+   * @param {number} k @param {Bitmap} bitmap of `kept` cells @param {number[]} colour @param {number[]} paper
+   */
+  heatmap(k, { pixels }, colour, paper) {
+    const ramp = new Int32Array(256);
+    for (let level = 0; level < 256; level++) {
+      const mix = level / 255;
+      ramp[level] = pixel(
+        blend(paper[0], colour[0], mix),
+        blend(paper[1], colour[1], mix),
+        blend(paper[2], colour[2], mix),
+      );
+    }
+    const levels = this.levels.subarray(k * pixels.length);
+    for (let cell = 0; cell < pixels.length; cell++) pixels[cell] = ramp[levels[cell]];
   }
 }

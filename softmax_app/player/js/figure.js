@@ -1,6 +1,6 @@
 /** A plain plotly figure in the player's style. If it has frames, they play like a run. */
 
-import { CONFIG, template, themeOf } from "./chart.js";
+import { CONFIG, margins, template, themeOf } from "./chart.js";
 import { library, loadPlotly } from "./library.js";
 import { dress } from "./transport.js";
 import { element, label, write } from "./words.js";
@@ -55,7 +55,13 @@ class FigureView {
     if (!width || !height) return;
     const { data, layout } = structuredClone(this.#shown);
     const theme = themeOf(this.root);
-    const look = { width, height, template: template(theme), dragmode: false };
+    const look = {
+      width,
+      height,
+      template: template(theme),
+      margin: margins(theme),
+      dragmode: false,
+    };
     library.Plotly.react(
       this.#plot,
       data,

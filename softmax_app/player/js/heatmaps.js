@@ -7,8 +7,7 @@ import { channels } from "./words.js";
 export class Heatmaps extends Chart {
   /** @override */
   zooms = false;
-  /** @type {Bitmap[]} */
-  #bitmaps = [];
+  #bitmap = new Bitmap(1);
 
   /** @param {import("./player.js").Player} player @param {import("./map.js").MapChart} map */
   constructor(player, map) {
@@ -58,8 +57,7 @@ export class Heatmaps extends Chart {
       Object.assign(trace.colorbar, place, bar, { tickfont: { size: 0.85 * size } });
       trace.colorscale[0][1] = this.player.theme.paper;
     });
-    this.#bitmaps = data.map(() => new Bitmap(Math.min(150, Math.ceil(side))));
-    return { data, layout: { ...layout, margin: { l: 0, r: 0, t: 0, b: 0, autoexpand: false } } };
+    return { data, layout: { ...layout, margin: { l: 0, r: 0, t: 0, b: 0 } } };
   }
 
   /** @override */
@@ -71,13 +69,14 @@ export class Heatmaps extends Chart {
   #colours(pen) {
     const { theme, scene } = this.player;
     const { field, segments } = this.map;
-    if (field.classes !== this.#bitmaps.length) return; // the large map has yet to catch up
+    if (field.classes !== this.shown.data.length) return; // the large map has yet to catch up
     Object.assign(pen, { strokeStyle: theme.ink, lineWidth: 0.7 });
     const { straight } = this.map.scorer;
-    this.#bitmaps.forEach((bitmap, k) => {
+    if (this.#bitmap.image.width !== field.kept) this.#bitmap = new Bitmap(field.kept || 1);
+    this.shown.data.forEach((_, k) => {
       const area = this.area(k);
-      const image = field.heatmap(k, bitmap, channels(scene.colours[k]), channels(theme.paper));
-      pen.drawImage(image, area.left, area.top, area.width, area.height);
+      field.heatmap(k, this.#bitmap, channels(scene.colours[k]), channels(theme.paper));
+      pen.drawImage(this.#bitmap.finish(), area.left, area.top, area.width, area.height);
       if (straight) strokeBorders(pen, area, segments); // curves are too many pieces
     });
   }
@@ -85,7 +84,7 @@ export class Heatmaps extends Chart {
   /** @override @param {number[]} pixel */
   describe(pixel) {
     const { x, y } = this.map.area();
-    const spots = this.#bitmaps.map((_, k) => toValues({ ...this.area(k), x, y }, pixel));
+    const spots = this.shown.data.map((_, k) => toValues({ ...this.area(k), x, y }, pixel));
     return this.map.describeSpot(spots.find(Boolean) ?? null);
   }
 }

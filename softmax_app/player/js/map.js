@@ -6,20 +6,24 @@ import {
   BATCH_COLOUR,
   crosshair,
   dashBorders,
+  dots,
   rings,
   strokeBorders,
   wrongPoints,
 } from "./marks.js";
+import { fitLayout } from "./fitting.js";
 import { Scorer, softmax } from "./model.js";
 import { channels, number } from "./words.js";
 
 const CELLS = 300;
-const RACE_CELLS = 160; // these maps are half the size
+const RACE_CELLS = 180; // these maps are half the size
 /** @type {Record<string, number[]>} */
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** One run's probability map. */
 export class MapChart extends Chart {
+  /** @override */
+  urgent = true;
   field = new Field(1, 1);
   /** @type {number[]} */
   segments = [];
@@ -62,7 +66,6 @@ export class MapChart extends Chart {
   /** @override */
   figure() {
     const { scene } = this.run;
-    const { size } = this.player.theme;
     const { drawing } = this.player.scene;
     const { data, layout } = structuredClone(scene.map);
     // A point drawn near the edge must not move the map from under the pointer.
@@ -75,7 +78,6 @@ export class MapChart extends Chart {
       trace.marker.line = { width: Math.min(1, this.pointSize / 10) };
     }
 
-    const race = this.player.runs.length > 1; // its maps share one key, beside the timeline
     for (const { name, colour, dash } of this.key) {
       const look = dash
         ? {
@@ -85,10 +87,8 @@ export class MapChart extends Chart {
         : { mode: "markers", marker: { symbol: "circle-open", color: colour } };
       data.push({ type: "scatter", name, x: [null], y: [null], ...look });
     }
-    const beside =
-      data.length > 7 ? { orientation: "v", x: 1, xanchor: "left", yanchor: "top" } : {};
-    layout.legend = { itemsizing: "constant", ...beside };
-    if (race) Object.assign(layout, { showlegend: false, margin: { t: size / 3, r: size / 2 } });
+    const names = [...scene.classNames, ...this.key.map(({ name }) => name)];
+    fitLayout(layout, this, names, this.player.runs.length > 1);
     return { data, layout: { ...layout, uirevision: scene.dataKey } };
   }
 
@@ -123,7 +123,8 @@ export class MapChart extends Chart {
     const { run, scorer } = this;
     const { theme, scene } = this.player;
     const area = this.area();
-    const cells = (scene.runs.length > 1 ? RACE_CELLS : CELLS) * (forPicture ? 2 : 1);
+    const fineness = forPicture ? 2 : this.player.strained ? 0.5 : 1;
+    const cells = (scene.runs.length > 1 ? RACE_CELLS : CELLS) * fineness;
     if (this.field.cells !== cells || this.field.classes !== scorer.classes) {
       this.field = new Field(cells, scorer.classes);
       this.root.dataset.cells = String(cells);
@@ -139,6 +140,7 @@ export class MapChart extends Chart {
     for (const { model, weights, dash } of run.references) {
       dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
     }
+    if (!this.plotted) dots(pen, area, run.points, this.pointSize / 2, scene.colours);
     const radius = this.#ringRadius;
     rings(pen, area, wrongPoints(run, scorer), radius, Math.max(1, radius / 5), theme.ink);
   }

@@ -59,6 +59,18 @@ export function rings(pen, area, points, radius, thickness, colour) {
   image.close();
 }
 
+/**
+ * Stand-ins for plotly's markers, for the moment before plotly.js has loaded.
+ * @param {Pen} pen @param {Area} area @param {{x: number, y: number, label: number}[]} points
+ * @param {number} radius @param {string[]} colours
+ */
+export function dots(pen, area, points, radius, colours) {
+  colours.forEach((colour, k) => {
+    const members = points.filter(({ label }) => label === k);
+    rings(pen, area, members, radius / 2, radius, colour);
+  });
+}
+
 /** @param {import("./run.js").Run} run @param {import("./model.js").Scorer} scorer */
 export function wrongPoints(run, scorer) {
   if (scorer.neutral) return [];

@@ -17,16 +17,16 @@ function notify(event) {
 }
 
 /** @param {Component} component */
-export async function showPlayer(component) {
+export function showPlayer(component) {
   latest = component;
-  await loadPlotly();
-  if (component !== latest) return;
   const { parentElement, data } = component;
   /** @type {Scene} */
   const scene = JSON.parse(new TextDecoder().decode(data));
   outbox.heard(scene.heard ?? 0);
   if (!player) {
-    player = new Player(parentElement, scene, notify);
+    const made = (player = new Player(parentElement, scene, notify));
+    // Starting plotly.js blocks the page for a while, so the first picture goes ahead of it.
+    requestAnimationFrame(() => setTimeout(() => loadPlotly().then(() => made.refresh())));
     return;
   }
   if (player.root.parentElement !== parentElement) parentElement.append(player.root);

@@ -1,6 +1,5 @@
 /** What belongs to the page as a whole: its language, and a clicker's two keys. */
 
-import { loadPlotly } from "./library.js";
 import { Outbox } from "./outbox.js";
 
 const outbox = new Outbox();
@@ -24,4 +23,3 @@ function turn(event) {
 }
 
 addEventListener("keydown", turn, true);
-loadPlotly(); // every page will need it

@@ -12,10 +12,12 @@ const FILM = { width: 900, frames: 64 };
 /** @param {Chart} chart @param {"png" | "svg"} format @param {string} caption */
 export async function picture(chart, format, caption) {
   const { size, paper } = chart.player.theme;
+  chart.plotNow();
   const { data, layout } = chart.still();
 
-  // Fix the margins as they are on screen, and make room below for the caption.
-  const { l, r, t, b, w, h } = chart.plot._fullLayout._size;
+  // Make room below for the caption.
+  const { l, r, t, b } = layout.margin;
+  const [w, h] = [chart.width - l - r, chart.height - t - b];
   const footer = 1.8 * size;
   const corner = { xref: "paper", yref: "paper", x: -l / w, xanchor: "left", yanchor: "top" };
   const cover = {
@@ -72,6 +74,7 @@ export async function film(player, progress) {
 
   const layers = await Promise.all(
     charts.map(async (chart) => {
+      chart.plotNow();
       const still = new Image();
       still.src = await library.Plotly.toImage(chart.plot, {
         width: chart.width,

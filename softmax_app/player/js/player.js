@@ -4,6 +4,7 @@ import { themeOf } from "./chart.js";
 import { Curves } from "./curves.js";
 import { Heatmaps } from "./heatmaps.js";
 import { Keys } from "./keys.js";
+import { library } from "./library.js";
 import { MapChart } from "./map.js";
 import { download, film, picture } from "./pictures.js";
 import { Run } from "./run.js";
@@ -11,6 +12,8 @@ import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 import { element, fill, write } from "./words.js";
 
+const LATE = 0.04; // seconds between frames
+const PATIENCE = 6; // late frames, less those on time since
 const SETTLE = 80; // milliseconds without a further step before the listener is told
 
 export class Player {
@@ -27,6 +30,7 @@ export class Player {
   #status = element("div", "lab-unseen");
   #frame = 0;
   #lastTime = 0;
+  #lateFrames = 0;
   #settling = 0;
   #filming = false;
 
@@ -56,6 +60,11 @@ export class Player {
     this.theme = themeOf(this.root);
     new ResizeObserver(() => this.refresh()).observe(this.root);
     this.show(scene, true);
+  }
+
+  /** On a slow machine, play with coarser maps rather than in jerks. */
+  get strained() {
+    return this.timeline.playing && this.#lateFrames >= PATIENCE;
   }
 
   get charts() {
@@ -91,7 +100,7 @@ export class Player {
     this.timeline.seek(action === "end" ? Infinity : from);
     this.timeline.playing = action === "play" || (action === "auto" && !still);
     if (action === "end" && !this.timeline.atEnd) this.timeline.playing = true; // still computing
-    this.#lastTime = 0;
+    this.#lastTime = this.#lateFrames = 0;
   }
 
   /** One map a run; the heatmaps only beside a single one. */
@@ -144,13 +153,17 @@ export class Player {
       this.#frame = 0;
       if (this.#filming || !this.root.isConnected) return;
       const { timeline } = this;
-      if (timeline.playing) {
-        // A stall or a hidden tab must not skip part of the run.
-        timeline.advance(this.#lastTime ? Math.min(0.1, (time - this.#lastTime) / 1000) : 0);
+      if (timeline.playing && library.Plotly) {
+        const seconds = this.#lastTime ? (time - this.#lastTime) / 1000 : 0;
         this.#lastTime = time;
+        if (!this.strained)
+          this.#lateFrames = Math.max(0, this.#lateFrames + (seconds > LATE ? 1 : -1));
+        timeline.advance(Math.min(0.1, seconds)); // a stall must not skip part of the run
         if (timeline.atEnd) this.pause();
         else this.repaint();
       }
+      const waiting = this.charts.find((chart) => chart.ready && !chart.plotted);
+      if (waiting) setTimeout(() => waiting.root.isConnected && waiting.plotNow());
       this.paint(timeline.moment);
     });
   }

@@ -1,0 +1,204 @@
+"""The page in a real browser: frame rates, opening, and how long each feature takes to answer."""
+
+import io
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from statistics import median
+
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.harness import NO_BROWSER, Lab, find_browser, serve, streamlit
+from benchmarks.report import row, table
+from benchmarks.tables import measurements
+
+FOUR_RUNS = "pin1=lr%3D0.01&pin2=lr%3D0.03&pin3=lr%3D0.2"
+PLAYS = {
+    "default run": "",
+    "10 classes of 300 points": "classes=10&points=300",
+    "degree 3": "data=moons&degree=3&standardise=1&lr=0.3",
+    "four runs": FOUR_RUNS,
+    "12 classes, degree 3": "classes=12&degree=3&standardise=1",
+}
+LARGE = "classes=7&points=14000&steps=200"
+
+# Counts the display's frames in which `read` gives something new, over four seconds.
+COUNT_FRAMES = """(read) => new Promise((done) => {
+    const [look, start] = [new Function(`return ${read}`), performance.now()];
+    let [seen, frames] = [look(), 0];
+    const frame = (now) => {
+        if (look() && look() !== seen) [seen, frames] = [look(), frames + 1];
+        if (now - start < 4000) requestAnimationFrame(frame);
+        else done((1000 * frames) / (now - start));
+    };
+    requestAnimationFrame(frame);
+})"""
+COUNT_PAINTS = """() => {
+    const pen = document.querySelector("[data-chart=map0] canvas").getContext("2d");
+    const reset = pen.reset.bind(pen);
+    window.paints = 0;
+    pen.reset = () => { paints++; reset(); };
+}"""
+# From the user's last key or click to the frame after the page first matches.
+STOPWATCH = """(condition) => {
+    const met = new Function(`const $ = (s) => document.querySelector(s); return ${condition}`);
+    let start;
+    for (const type of ["keydown", "pointerup", "change"]) {
+        addEventListener(type, (event) => (start = event.timeStamp), { capture: true, once: true });
+    }
+    window.elapsed = new Promise((done) => {
+        const frame = () => {
+            if (!met()) requestAnimationFrame(frame);
+            else setTimeout(() => done(performance.now() - start));
+        };
+        frame();
+    });
+}"""
+FIRST_SIGHT = """window.seen = {};
+const look = () => {
+    const note = (name, selector) => document.querySelector(selector) && setTimeout(() => (seen[name] ??= performance.now()));
+    note("picture", ".lab[data-cue]");
+    note("whole", "[data-chart=heatmaps] .colorbar");
+    if (!seen.whole) requestAnimationFrame(look);
+};
+requestAnimationFrame(look);"""
+
+
+@contextmanager
+def window(browser: Browser, url: str) -> Iterator[Lab]:
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        yield Lab(context.new_page(), url)
+
+
+def frame_rate(lab: Lab, query: str, slowdown: int = 1) -> float:
+    lab.open(query).page.wait_for_selector(".lab-verdict")
+    devtools = lab.page.context.new_cdp_session(lab.page)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    lab.page.evaluate(COUNT_PAINTS)
+    with lab.retraining():
+        lab.button("Train").click()
+    rate = lab.page.evaluate(COUNT_FRAMES, "paints")
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    return rate
+
+
+def time_frames(browser: Browser, url: str) -> None:
+    table("Frames a second in play", ["", "frames"])
+    with window(browser, url) as lab:
+        for name, query in PLAYS.items():
+            row(name, f"{frame_rate(lab, query):.0f}")
+        row("default run, CPU slowed 4×", f"{frame_rate(lab, '', slowdown=4):.0f}")
+    with (
+        serve(*streamlit("benchmarks/peers/chart_loop.py")) as peer,
+        window(browser, peer.url) as lab,
+    ):
+        lab.open(wait_for=".gtitle")
+        rate = lab.page.evaluate(COUNT_FRAMES, "document.querySelector('.gtitle')?.textContent")
+        row("a loop over `st.plotly_chart`", f"{rate:.1f}")
+
+
+def time_opening(browser: Browser, url: str) -> None:
+    table("Opening, in ms (median of 3)", ["", "first picture", "charts whole"])
+    sights: dict[str, list[dict[str, float]]] = {}
+    visits = {"first visit": "", "later visit": "lr=0.2"}
+    for seed in range(3):
+        visits["100,000 points"] = f"classes=4&points=25000&seed={seed}"
+        visits["100,000 iterations"] = f"steps=100000&seed={seed}"
+        with window(browser, url) as lab:
+            lab.page.add_init_script(FIRST_SIGHT)
+            for name, query in visits.items():
+                lab.open(query).page.wait_for_function("seen.whole && seen.picture")
+                sights.setdefault(name, []).append(lab.page.evaluate("seen"))
+                lab.page.goto("about:blank")
+    for name, seen in sights.items():
+        row(name, *(f"{median(one[key] for one in seen):,.0f}" for key in ("picture", "whole")))
+
+
+def answer_time(lab: Lab, action: Callable[[], object], condition: str = "") -> float:
+    """With no condition, until the first frame of a new run."""
+    lab.page.wait_for_function("!document.querySelector('[data-test-script-state=running]')")
+    lab.page.wait_for_timeout(250)
+    cue = "$('.lab[data-cue]')?.dataset.cue"
+    before = lab.page.evaluate("document.querySelector('.lab[data-cue]')?.dataset.cue")
+    lab.page.evaluate(STOPWATCH, condition or f"{cue} && {cue} !== '{before}'")
+    action()
+    return lab.page.evaluate("Promise.race([elapsed, new Promise((r) => setTimeout(r, 6e4, NaN))])")
+
+
+def showing(text: str, where: str = "body") -> str:
+    return f"$({where!r})?.textContent.includes({text!r})"
+
+
+def download_time(lab: Lab, *buttons: str) -> float:
+    start = time.perf_counter()
+    for name in buttons[:-1]:
+        lab.button(name).click()
+    lab.download(
+        lab.button(buttons[-1]).or_(lab.page.get_by_role("menuitem", name=buttons[-1], exact=True))
+    )
+    return 1000 * (time.perf_counter() - start)
+
+
+def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, float]]:
+    lab.open(query)
+    for name in "Learning rate α", "Iterations", "Spread", "Points a class", "Classes":
+        presses = (partial(lab.slider(name).press, f"Arrow{way}") for way in ("Left", "Right") * 2)
+        yield name, median(answer_time(lab, press) for press in presses)
+    lab.open(query)
+    yield "unfold Model", answer_time(lab, partial(lab.unfold, "Model"), showing("Standardise"))
+    for name in "Bias", "Standardise":
+        yield name, answer_time(lab, partial(lab.toggle, name))
+    for name in "Degree", "L2 penalty λ":
+        yield name, answer_time(lab, partial(lab.slider(name).press, "ArrowRight"))
+
+    lab.open(query).to_end()
+    for name, x in ("click on the map", 5), ("another click", 3):
+        was = lab.page.evaluate("document.querySelector('.lab-table')?.textContent ?? ''")
+        changed = f"($('.lab-table')?.textContent ?? '') !== {was!r}"
+        yield name, answer_time(lab, partial(lab.click_map, x, 0), changed)
+    panels = {"Weights": "next w", "Errors": "recall", "Export": "Notebook", "Compare": "Pin this"}
+    for name, text in panels.items():
+        yield f"{name} panel", answer_time(lab, lab.button(name).click, showing(text))
+    for name in "optimum", "scikit-learn":
+        yield name, answer_time(lab, lab.button(name).click, showing(name, ".legend"))
+    yield "race three rates", answer_time(lab, lab.button("Race three rates").click)
+
+    lab.open(f"{query}&panel=export").to_end()
+    for name in "Web page", "Data CSV", "Loss CSV", "Weights CSV", "Notebook":
+        yield name, download_time(lab, name)
+    for name in "PNG", "SVG":
+        yield name, download_time(lab, name, "Map")
+    yield "GIF", download_time(lab, "Make a GIF", "Save the GIF")
+
+    measurements(rows).to_csv(file := io.BytesIO(), index=False)
+    lab.choose("Data", "Your own file")
+    yield "upload", answer_time(lab, partial(lab.upload, "trees.csv", file.getvalue()))
+
+
+def time_features(browser: Browser, url: str) -> None:
+    table("From a click or key to its result, in ms", ["", "300 points", "98,000 points"])
+    with window(browser, url) as lab:
+        small, large = dict(features(lab, "", 300)), dict(features(lab, LARGE, 98_000))
+        for name in small:
+            row(name, f"{small[name]:,.0f}", f"{large[name]:,.0f}")
+
+        table("From PageDown to the next chapter or lesson, in ms", ["", "in order"])
+        turn = partial(lab.page.keyboard.press, "PageDown")
+        lab.open("chapter=1", wait_for=".lab-frame")
+        times = [answer_time(lab, turn, showing(f"{n}. ", "h1")) for n in range(2, 6)]
+        row("chapters 2–5", ", ".join(f"{t:.0f}" for t in times))
+        times = []
+        for n in range(2, 12):
+            lab.open(f"lesson={n - 1}&stage=answer", wait_for=".lab-answer")
+            times.append(answer_time(lab, turn, showing("2. ", "h1") if n == 2 else ""))
+        row("lessons 2–11", ", ".join(f"{t:.0f}" for t in times))
+
+
+def main() -> None:
+    if not (path := find_browser()):
+        raise SystemExit(NO_BROWSER)
+    with sync_playwright() as playwright, serve() as server:
+        browser = playwright.chromium.launch(executable_path=path)
+        for measure in time_opening, time_frames, time_features:
+            measure(browser, server.url)
