@@ -129,7 +129,10 @@ class Lab:
             self.slider(name).press(key)
 
     def choose(self, name: str, option: str) -> None:
-        self.page.get_by_role("combobox", name=name).click()
+        menu = self.page.get_by_role("combobox", name=name)
+        menu.hover()  # a menu closes if the page is still scrolling to it
+        self.page.wait_for_timeout(400)
+        menu.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def toggle(self, name: str) -> None:

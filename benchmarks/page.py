@@ -55,14 +55,16 @@ STOPWATCH = """(condition) => {
         frame();
     });
 }"""
+# A timer set in the frame that makes a change fires once that frame has been drawn.
 FIRST_SIGHT = """window.seen = {};
-const look = () => {
-    const note = (name, selector) => document.querySelector(selector) && setTimeout(() => (seen[name] ??= performance.now()));
-    note("picture", ".lab[data-cue]");
-    note("whole", "[data-chart=heatmaps] .colorbar");
-    if (!seen.whole) requestAnimationFrame(look);
-};
-requestAnimationFrame(look);"""
+const signs = { picture: ".lab[data-cue]", whole: "[data-chart=heatmaps] .colorbar" };
+new MutationObserver(() => {
+    for (const [name, selector] of Object.entries(signs)) {
+        if (!document.querySelector(selector)) continue;
+        delete signs[name];
+        setTimeout(() => (seen[name] = performance.now()));
+    }
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["data-cue"] });"""
 
 
 @contextmanager

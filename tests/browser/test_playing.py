@@ -88,7 +88,8 @@ def test_a_change_never_shows_a_blank_frame(lab):
             const look = () => {
                 const canvas = document.querySelector("[data-chart=map0] canvas");
                 const points = document.querySelector("[data-chart=map0] .point");
-                alphas.push(points ? canvas.getContext("2d").getImageData(200, 200, 1, 1).data[3] : 0);
+                const pixel = canvas.getContext("2d").getImageData(200, 200, 1, 1).data;
+                alphas.push(points ? pixel[3] : 0);
                 requestAnimationFrame(look);
             };
             look();
