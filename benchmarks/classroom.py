@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
@@ -23,31 +23,43 @@ CONTROLS = ("Learning rate α", "Iterations", "Spread", "Points a class", "Class
 LARGEST_RUN = "classes=12&points=8333&steps=2500&degree=3&seed="
 
 
+class Wait(NamedTuple):
+    picture: float  # seconds until playback can start
+    complete: float  # and until the whole run and its diagnosis are there
+
+
 class Student:
     def __init__(self, socket: ClientConnection, query: str) -> None:
         self.socket, self.query = socket, query
         self.sliders: dict[str, Any] = {}
+        self.picture_at = 0.0  # when the first scene of the latest answer came
 
-    async def ask(self, message: BackMsg | None = None) -> float:
-        """Seconds until the page is complete."""
+    async def ask(self, message: BackMsg | None = None) -> Wait:
         message = message or BackMsg()
         message.rerun_script.query_string = self.query
         start = time.perf_counter()
+        self.picture_at = 0.0
         await self.socket.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
             element = reply.delta.new_element
             if element.HasField("exception"):
                 raise RuntimeError(element.exception.message)
+            if element.bidi_component.bytes:
+                self.picture_at = self.picture_at or time.perf_counter()
             if element.HasField("slider"):
                 self.sliders[element.slider.label] = element.slider
             if reply.HasField("page_info_changed"):
                 self.query = reply.page_info_changed.query_string
             finished = reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
             if reply.HasField("script_finished") and finished:
-                return time.perf_counter() - start
+                return self.waited(start)
 
-    async def move(self, name: str, option: str) -> float:
+    def waited(self, start: float) -> Wait:
+        now = time.perf_counter()
+        return Wait((self.picture_at or now) - start, now - start)
+
+    async def move(self, name: str, option: str) -> Wait:
         message = BackMsg()
         widget = message.rerun_script.widget_states.widgets.add(id=self.sliders[name].id)
         widget.string_array_value.data.append(option)
@@ -69,14 +81,14 @@ def own_rate(number: int) -> str:
     return f"lr={0.01 * 1.02**number:.5f}"
 
 
-async def all_open(server: Server) -> list[float]:
+async def all_open(server: Server) -> list[Wait]:
     everyone = asyncio.Barrier(STUDENTS)
 
-    async def opens(number: int) -> float:
+    async def opens(number: int) -> Wait:
         start = time.perf_counter()
         async with student(server, own_rate(number)) as one:
             await one.ask()
-            seconds = time.perf_counter() - start
+            seconds = one.waited(start)
             await everyone.wait()
         return seconds
 
@@ -85,9 +97,9 @@ async def all_open(server: Server) -> list[float]:
     return await asyncio.wait_for(asyncio.gather(*map(opens, range(STUDENTS))), 300)
 
 
-async def all_explore(server: Server, seconds: float, controls: tuple[str, ...]) -> list[float]:
+async def all_explore(server: Server, seconds: float, controls: tuple[str, ...]) -> list[Wait]:
     """Each student moves a control to a stop near its first, or moves the last one back."""
-    waits: list[float] = []
+    waits: list[Wait] = []
     end = time.monotonic() + THINKING + seconds
 
     async def explores(number: int) -> None:
@@ -98,7 +110,10 @@ async def all_explore(server: Server, seconds: float, controls: tuple[str, ...])
             stops = {name: (list(s.options), int(s.default[0])) for name, s in one.sliders.items()}
             moved = None
             while time.monotonic() + THINKING < end:
-                await asyncio.sleep(dice.uniform(0.5, 1.5) * THINKING)
+                pause = dice.uniform(0.5, 1.5) * THINKING
+                await asyncio.sleep(0.8 * pause)
+                await one.ask()  # a browser reports the end of playback, which is a rerun too
+                await asyncio.sleep(0.2 * pause)
                 name = moved or dice.choice(controls)
                 options, first = stops[name]
                 stop = first if moved else first + dice.choice([-1, 1])
@@ -109,7 +124,7 @@ async def all_explore(server: Server, seconds: float, controls: tuple[str, ...])
     return waits
 
 
-async def beside_largest_runs(server: Server) -> list[float]:
+async def beside_largest_runs(server: Server) -> list[Wait]:
     async def hog(seed: int) -> None:
         async with student(server, f"{LARGEST_RUN}{seed}") as one:
             await one.ask()
@@ -123,7 +138,7 @@ async def beside_largest_runs(server: Server) -> list[float]:
     return waits
 
 
-async def watch_memory(server: Server, minutes: int) -> tuple[list[float], list[int]]:
+async def watch_memory(server: Server, minutes: int) -> tuple[list[Wait], list[int]]:
     exploring = asyncio.create_task(all_explore(server, 60 * minutes, CONTROLS))
     megabytes = []
     for _ in range(minutes):
@@ -132,14 +147,17 @@ async def watch_memory(server: Server, minutes: int) -> tuple[list[float], list[
     return await exploring, megabytes
 
 
-def report(name: str, waits: list[float]) -> float:
-    median, slow = np.percentile(waits, [50, 95])
-    row(name, len(waits), ms(median), ms(slow))
-    return slow
+def report(name: str, waits: list[Wait]) -> float:
+    median, slow = np.percentile(waits, [50, 95], axis=0)
+    row(name, len(waits), *map(ms, (median[0], slow[0], median[1], slow[1])))
+    return slow[1]
 
 
 def main(minutes: int = 15) -> None:
-    table(f"{STUDENTS} students, in ms", ["", "requests", "median", "95th percentile"])
+    table(
+        f"{STUDENTS} students, in ms",
+        ["", "requests", "picture: median", "95%", "complete: median", "95%"],
+    )
     peers = ROOT / "benchmarks" / "peers"  # away from our config.toml
     local = "--server.address", "localhost", "--browser.gatherUsageStats", "false"
     with serve(*streamlit("idle_page.py", *local), cwd=peers) as server:

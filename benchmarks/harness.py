@@ -145,6 +145,12 @@ class Lab:
         self.page.wait_for_selector(".lab-verdict")
         self.page.locator(".lab-transport input").fill("10000")
         self.until("lab.playing === 'false' && lab.clock > 0")
+        self.settle()
+
+    def settle(self) -> None:
+        """Wait until the player has reported, and Python has answered."""
+        self.page.wait_for_timeout(250)
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
 
     def upload(self, name: str, content: bytes) -> None:
         file: Any = {"name": name, "mimeType": "text/csv", "buffer": content}

@@ -2,7 +2,8 @@
 
 Python trains one run at a time however many threads ask, and threads that take turns at every
 step only slow each other down. So work queues in two lanes: quick runs go whole, one after
-another, and long runs go a slice at a time, beside them and never ahead of them.
+another, and long runs go a slice at a time, beside them. Only a run's first few steps skip the
+queue, so that there is something to show at once.
 """
 
 import copy
@@ -15,6 +16,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from softmax_app.caching import BoundedCache
 from softmax_app.pacing import clock
 from softmax_app.settings import Settings
 from softmax_app.sources import Refusal, Upload, load_data
@@ -22,13 +24,14 @@ from softmax_core.datasets import Split
 from softmax_core.diagnosis import BUDGET, Diagnosis, diagnose, racing_rates
 from softmax_core.model import Floats
 from softmax_core.references import found_optimum, optimum_recipe, scikit_learn_weights
-from softmax_core.runs import Recipe, Run
+from softmax_core.runs import SNAPSHOTS, Recipe, Run
 
 T = TypeVar("T")
 
 QUICK = 5e6  # steps × points × classes, about a tenth of a second
 STEP_OVERHEAD = 1500  # what a step costs before it has any points
-SLICE = 0.03  # seconds
+FIRST_SLICE = 0.004  # seconds; enough for playback to start on
+SLICE = 0.03
 MOST_SHARED_POINTS = 5000
 
 _quick_lane = ThreadPoolExecutor(1, "quick-lane")
@@ -51,8 +54,17 @@ class Training:
             return self.result or copy.copy(self._run.advance(seconds))
 
 
-_shared_data = lru_cache(32)(load_data)
-_shared_training = lru_cache(48)(Training)
+def _size_in_bytes(data: Split, recipe: Recipe) -> float:
+    """Roughly, once it has finished."""
+    points, classes = len(data.train.y) + len(data.test.y), data.train.classes
+    terms = math.comb(recipe.degree + 2, 2)
+    snapshot = 2 * classes * terms + 8 + (recipe.batch_size + 16 if recipe.batch_size else 0)
+    snapshots = min(recipe.most_steps, SNAPSHOTS)
+    return 8 * (snapshots * snapshot + recipe.most_steps + points * (3 * terms + classes + 3)) + 1e4
+
+
+_shared_data = lru_cache(128)(load_data)
+_shared_training = BoundedCache(Training, size=_size_in_bytes, limit=100e6)
 
 
 class Experiment:
@@ -72,7 +84,7 @@ class Experiment:
         self.quick = recipe.most_steps * (scores + STEP_OVERHEAD) <= QUICK
         self.stopped = False
         self._training = self._train(self.data.split, recipe)
-        self.advance()
+        self.run: Run = self._training.result or self._training.advance(FIRST_SLICE)
 
     @property
     def computing(self) -> bool:
@@ -80,7 +92,12 @@ class Experiment:
 
     def advance(self) -> None:
         seconds = math.inf if self.quick else SLICE
-        self.run: Run = self._training.result or self._queue(self._training.advance, seconds)
+        self.run = self._training.result or self._queue(self._training.advance, seconds)
+
+    def finish(self) -> Run:
+        while self.computing:
+            self.advance()
+        return self.run
 
     def snapshot(self, time: float, by: str) -> int:
         """The snapshot that the player shows at this time, in steps or in passes."""
@@ -94,6 +111,8 @@ class Experiment:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
+        if self.quick:  # its trials are mostly shared, so it need not queue a second time
+            return diagnose(self.run, self._trial)
         return self._queue(diagnose, self.run, self._trial)
 
     def racing_rates(self) -> tuple[float, float, float]:

@@ -67,6 +67,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     with threadpool_limits(1):  # the matrices are small, and the other cores serve the class
         for name in scripts():
             _compressed(name)
-        _ = Experiment(Settings()).diagnosis
+        first = Experiment(Settings())
+        first.finish()
+        _ = first.diagnosis
         gc.freeze()  # the libraries stay for good, so the collector need not look at them again
         yield

@@ -23,7 +23,7 @@ def _scored(stack: Floats, objective: Objective) -> Iterator[tuple[slice, Floats
     first = 0
     for inputs, targets in objective.blocks:
         samples = slice(first, first := first + targets.shape[1])
-        together = max(1, 2 * BLOCK // targets.size)
+        together = max(1, BLOCK // targets.size)
         for start in range(0, len(stack), together):
             which = slice(start, start + together)
             yield which, stack[which] @ inputs, targets, samples

@@ -134,7 +134,7 @@ class Run:
         self._successors.append(self.optimizer.step(here, recipe.rate_at(step)).weights)
 
     def _publish(self) -> None:
-        """Measure the new snapshots. Arrays are replaced, so a shallow copy of a run holds still."""
+        """Measure the new snapshots. Arrays are replaced, so a copy of a run holds still."""
         self.losses = np.append(self.losses, self._losses)
         if self._successors:
             self.next_weights = np.concatenate([self.next_weights, np.array(self._successors)])

@@ -33,7 +33,8 @@ def html_page(scene: Scene, words: Words, t: Text) -> bytes:
         if name != PLOTLY
     }
     cue = {"id": "start", "action": "wait" if words.question else "auto", "from": 0}
-    answer = f"<details><summary>{t('lessons.answer')}</summary>{escape(words.answer)}</details>"
+    summary = f"<summary>{t('lessons.answer')}</summary>"
+    answer = f"<details>{summary}<p>{escape(words.answer)}</p></details>"
     return TEMPLATE.substitute(
         lang=t.lang,
         title=escape(words.title),

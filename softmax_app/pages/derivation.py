@@ -77,7 +77,7 @@ def _loss(visit: Visit) -> None:
 def _gradient(visit: Visit) -> None:
     t = visit.t
     slider(visit, "hand_lr")
-    run = Experiment(replace(BY_HAND, lr=visit.view.hand_lr)).run
+    run = Experiment(replace(BY_HAND, lr=visit.view.hand_lr)).finish()
     show_worked_step(t, run)
     show_gradient_check(t, run)
 

@@ -39,6 +39,14 @@ def prepare(visit: Visit, wanted: list[Settings], action: str) -> None:
         if not visit.playback.requested:
             visit.playback.cue(action)
     visit.playback.requested = False
+    if visit.playback.action == "end":  # there is no beginning to show meanwhile
+        _finish_quick_runs(visit)
+
+
+def _finish_quick_runs(visit: Visit) -> None:
+    for experiment in visit.experiments:
+        if experiment.quick:
+            experiment.finish()
 
 
 def focus(visit: Visit) -> int:
@@ -125,6 +133,9 @@ def compute_on(visit: Visit) -> None:
     waiting = [experiment for experiment in visit.experiments if experiment.computing]
     if not waiting:
         return
+    if all(experiment.quick for experiment in waiting):
+        _finish_quick_runs(visit)
+        st.rerun()
     bar = st.empty()
     button(visit, "run.stop", lambda: _stop(visit), icon=":material/stop:")
     deadline = time.monotonic() + SCENE_EVERY

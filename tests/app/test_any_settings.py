@@ -66,6 +66,5 @@ def test_figures_are_valid_plotly(runs):
 def test_what_is_sent_stays_bounded_for_the_largest_runs():
     for settings in Settings(points=33_333, steps=100), Settings(points=2, steps=100_000):
         experiment = Experiment(settings)
-        while experiment.computing:
-            experiment.advance()
+        experiment.finish()
         assert len(json.dumps(build_scene([experiment], View()))) < 500_000

@@ -15,7 +15,7 @@ from softmax_app.settings import Settings, View
 @cache
 def runs(number):
     lesson = LESSONS[number]
-    return [Experiment(settings).run.advance() for settings in lesson.runs(lesson.settings)]
+    return [Experiment(settings).finish() for settings in lesson.runs(lesson.settings)]
 
 
 def accuracies(number):
@@ -23,12 +23,12 @@ def accuracies(number):
 
 
 def test_the_default_run_keeps_moving_to_the_end():
-    accuracy = Experiment(Settings()).run.curves.train_accuracy[[1, 10, 100, 1000]]
+    accuracy = Experiment(Settings()).finish().curves.train_accuracy[[1, 10, 100, 1000]]
     assert accuracy == pytest.approx([0.40, 0.63, 0.86, 0.93], abs=0.04)
 
 
 def test_the_course_form_trains_calmly():
-    run = Experiment(COURSE_FORM).run
+    run = Experiment(COURSE_FORM).finish()
     assert (np.diff(run.losses) < 0).all() and run.curves.train_accuracy[-1] > 0.9
 
 

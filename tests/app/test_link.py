@@ -27,7 +27,7 @@ def test_a_saved_link_opens_the_run_that_it_did_when_it_was_saved(saved):
     assert bad_keys == []
     for key, value in saved.get("view", {}).items():
         assert json.loads(json.dumps(getattr(view, key))) == value
-    losses = [Experiment(one).run.advance().losses[-1] for one in (settings, *view.pins)]
+    losses = [Experiment(one).finish().losses[-1] for one in (settings, *view.pins)]
     assert losses == pytest.approx(saved["final_losses"], rel=1e-7)
 
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from softmax_app.caching import BoundedCache
 from softmax_app.experiment import Experiment
 from softmax_app.settings import Settings
 from softmax_app.sources import Upload
@@ -13,10 +14,7 @@ CSV = b"a,b,kind\n" + b"".join(b"%d.5,%d,%c\n" % (i % 7, i % 5, 120 + i % 2) for
 
 
 def finished(settings):
-    experiment = Experiment(settings)
-    while experiment.computing:
-        experiment.advance()
-    return experiment.run
+    return Experiment(settings).finish()
 
 
 def test_visitors_who_wait_for_the_same_long_run_all_get_the_right_one():
@@ -41,9 +39,18 @@ def test_a_stopped_run_holds_still_while_another_visitor_carries_on():
 def test_an_upload_is_read_once_and_leaves_nothing_behind():
     upload = Upload("own.csv", CSV)
     experiments = [Experiment(Settings(data="upload", lr=lr), upload) for lr in (0.1, 0.2)]
+    experiments[0].finish()
     assert experiments[0].diagnosis.kind
     assert upload.table.cache_info().misses == 1
     points = weakref.ref(experiments[0].run.data.train.X)
     del upload, experiments
     gc.collect()
     assert points() is None
+
+
+def test_the_cache_forgets_what_was_used_longest_ago_when_it_is_full():
+    made = []
+    cache = BoundedCache(made.append, size=len, limit=5)
+    for word in "ab", "cd", "ab", "ef", "ab", "cd", "too long", "too long":
+        cache(word)
+    assert made == ["ab", "cd", "ef", "cd", "too long", "too long"]

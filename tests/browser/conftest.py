@@ -7,6 +7,9 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.harness import NO_BROWSER, Lab, find_browser, serve
 
 PATIENCE = 20_000  # milliseconds
+PROJECTOR = {"width": 1280, "height": 720}
+BLOCK_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
+
 expect.set_options(timeout=PATIENCE)
 
 
@@ -16,7 +19,7 @@ def browser():
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=[BLOCK_OTHER_HOSTS])
 
 
 @pytest.fixture(scope="package")
@@ -25,31 +28,37 @@ def server(browser):
         yield server
 
 
+@pytest.fixture(scope="package")
+def usual_context(browser):
+    """Shared, since a warm cache opens the page three times as fast. Each tab is a new visit."""
+    return browser.new_context(viewport=PROJECTOR)
+
+
 @pytest.fixture
-def new_lab(browser, server):
+def new_lab(browser, server, usual_context):
     """Opens visitors' windows. Any error, or request to another host, fails the test."""
-    contexts, faults = [], []
+    opened, faults = [], []
     logged = len(server.log.read_text())
 
-    def block(route):
-        faults.append(f"asked for {route.request.url}")
-        route.abort()
-
-    def elsewhere(url):
-        return urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname != "localhost"
+    def check(request):
+        url = urlsplit(request.url)
+        if url.scheme in ("http", "https") and url.hostname != "localhost":
+            faults.append(f"asked for {request.url}")
 
     def open_window(url=server.url, **options):
-        context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
-        context.route(elsewhere, block)
-        context.set_default_timeout(PATIENCE)
-        contexts.append(context)
-        page = context.new_page()
+        if options:
+            page = browser.new_page(**{"viewport": PROJECTOR, **options})
+        else:
+            page = usual_context.new_page()
+        opened.append(page)
+        page.set_default_timeout(PATIENCE)
+        page.on("request", check)
         page.on("pageerror", lambda error: faults.append(error.stack))
         return Lab(page, url)
 
     yield open_window
-    for context in contexts:
-        context.close()
+    for page in opened:
+        page.close()
     assert faults == []
     assert "Traceback" not in server.log.read_text()[logged:]
 

@@ -68,7 +68,7 @@ def test_an_upload_trains_and_survives_pages_and_languages_but_reaches_no_one(up
         expect(lab.button(name)).to_be_checked()
     expect(lab.chart().locator(".xtitle")).to_have_text("length")
 
-    other = new_lab().open("data=upload", wait_for=".lab-notice")
+    other = new_lab(locale="en").open("data=upload", wait_for=".lab-notice")
     expect(other.page.locator(".lab-notice")).to_contain_text("needs a file")
     expect(other.player).to_have_count(0)
 

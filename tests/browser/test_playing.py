@@ -14,7 +14,7 @@ from softmax_core.model import predict, softmax
 
 
 def run_of(lab):
-    return Experiment(read_link(lab.query).settings).run.advance()
+    return Experiment(read_link(lab.query).settings).finish()
 
 
 def scores_at(run, x, y, snapshot=-1):

@@ -72,7 +72,7 @@ def test_the_gif_loops_through_the_run(lab):
     frames = [np.array(frame.convert("RGB"), float) for frame in ImageSequence.Iterator(gif)]
     assert gif.info["loop"] == 0 and len(frames) > 40
     colourfulness = [np.ptp(frame, axis=2).mean() for frame in frames]
-    assert colourfulness[-1] > 3 * colourfulness[0]
+    assert colourfulness[-1] > 2 * colourfulness[0]  # the points have colour from the start
 
 
 def test_numbers_and_notebook_download_and_the_data_uploads_again(lab):

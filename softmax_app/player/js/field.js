@@ -14,10 +14,10 @@ const TINT = { unsure: 0.05, sure: 0.55 }; // how much of the paper the colour c
 
 /** A canvas to write pixel by pixel. */
 export class Bitmap {
-  /** @param {number} cells along each side */
-  constructor(cells) {
-    this.canvas = new OffscreenCanvas(cells, cells);
-    this.image = new ImageData(cells, cells);
+  /** @param {number} width */
+  constructor(width, height = width) {
+    this.canvas = new OffscreenCanvas(width, height);
+    this.image = new ImageData(width, height);
     this.pixels = new Int32Array(this.image.data.buffer);
   }
 

@@ -2,7 +2,9 @@
 
 import { argmax } from "./arrays.js";
 import { toPixels } from "./chart.js";
+import { Bitmap } from "./field.js";
 
+const CROWD = 400;
 export const BATCH_COLOUR = "#FF2D95";
 
 /** @param {Pen} pen @param {Area} area @param {number[]} segments from `borders` */
@@ -48,15 +50,44 @@ export function rings(pen, area, points, radius, thickness, colour) {
   Object.assign(ink, { lineWidth: thickness * density, strokeStyle: colour });
   ink.arc(half, half, radius * density, 0, 2 * Math.PI);
   ink.stroke();
-  const image = stamp.transferToImageBitmap();
+  const corners = points.map(({ x, y }) =>
+    toPixels(area, x, y).map((at) => Math.round(at * density) - half),
+  );
   pen.save();
   pen.resetTransform();
-  for (const point of points) {
-    const [x, y] = toPixels(area, point.x, point.y);
-    pen.drawImage(image, Math.round(x * density) - half, Math.round(y * density) - half);
+  if (points.length > CROWD) {
+    pen.drawImage(stampAll(ink.getImageData(0, 0, 2 * half, 2 * half), corners, pen.canvas), 0, 0);
+  } else {
+    const image = stamp.transferToImageBitmap();
+    for (const [left, top] of corners) pen.drawImage(image, left, top);
+    image.close();
   }
   pen.restore();
-  image.close();
+}
+
+let sheet = new Bitmap(1);
+
+/**
+ * For a crowd, copying the stamp's few inked pixels beats asking the canvas thousands of times.
+ * @param {ImageData} stamp @param {number[][]} corners @param {{width: number, height: number}} size
+ */
+function stampAll(stamp, corners, { width, height }) {
+  if (sheet.image.width !== width || sheet.image.height !== height)
+    sheet = new Bitmap(width, height);
+  const source = new Int32Array(stamp.data.buffer);
+  const inked = [...source.keys()].filter((i) => source[i] >>> 24 > 40);
+  const colours = Int32Array.from(inked, (i) => source[i]);
+  const offsets = Int32Array.from(
+    inked,
+    (i) => Math.floor(i / stamp.width) * width + (i % stamp.width),
+  );
+  const pixels = sheet.pixels.fill(0);
+  for (const [left, top] of corners) {
+    if (left < 0 || top < 0 || left + stamp.width > width || top + stamp.height > height) continue;
+    const corner = top * width + left;
+    for (let i = 0; i < offsets.length; i++) pixels[corner + offsets[i]] = colours[i];
+  }
+  return sheet.finish();
 }
 
 /**

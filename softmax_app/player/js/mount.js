@@ -32,3 +32,12 @@ export function showPlayer(component) {
   if (player.root.parentElement !== parentElement) parentElement.append(player.root);
   player.show(scene);
 }
+
+/** @param {Event} event */
+function expectRun(event) {
+  const moves = !(event instanceof KeyboardEvent) || event.key.startsWith("Arrow");
+  const target = event.target instanceof Element ? event.target : null;
+  if (moves && target?.closest("[data-testid=stSlider]")) player?.expect();
+}
+
+for (const type of ["keydown", "pointerup"]) addEventListener(type, expectRun, true);

@@ -14,6 +14,7 @@ import { element, fill, write } from "./words.js";
 
 const LATE = 0.04; // seconds between frames
 const PATIENCE = 6; // late frames, less those on time since
+const HOLD = 250; // milliseconds, at most
 const SETTLE = 80; // milliseconds without a further step before the listener is told
 
 export class Player {
@@ -31,6 +32,7 @@ export class Player {
   #frame = 0;
   #lastTime = 0;
   #lateFrames = 0;
+  #heldUntil = 0;
   #settling = 0;
   #filming = false;
 
@@ -81,7 +83,9 @@ export class Player {
     this.scene = scene;
     this.runs = scene.runs.map((run) => new Run(run));
     this.timeline.load(scene.pace, this.runs);
-    if (cued) this.#obey(scene.cue);
+    this.#heldUntil = 0;
+    const catchingUp = scene.cue.action === "end" && before?.runs.some((run) => run.computing);
+    if (cued || catchingUp) this.#obey(scene.cue);
     else if (scene.inspecting && !before?.inspecting) this.pause();
     this.moment = this.timeline.moment;
 
@@ -99,7 +103,6 @@ export class Player {
     clearTimeout(this.#settling);
     this.timeline.seek(action === "end" ? Infinity : from);
     this.timeline.playing = action === "play" || (action === "auto" && !still);
-    if (action === "end" && !this.timeline.atEnd) this.timeline.playing = true; // still computing
     this.#lastTime = this.#lateFrames = 0;
   }
 
@@ -146,6 +149,11 @@ export class Player {
     for (const chart of this.charts) chart.refresh();
   }
 
+  /** A new run is on its way: leave the processor to it rather than to the old one. */
+  expect() {
+    this.#heldUntil = performance.now() + HOLD;
+  }
+
   /** Paint at the display's next frame, and go on while playing. */
   repaint() {
     if (this.#frame) return;
@@ -153,6 +161,10 @@ export class Player {
       this.#frame = 0;
       if (this.#filming || !this.root.isConnected) return;
       const { timeline } = this;
+      if (time < this.#heldUntil) {
+        this.#lastTime = 0;
+        return this.repaint();
+      }
       if (timeline.playing && library.Plotly) {
         const seconds = this.#lastTime ? (time - this.#lastTime) / 1000 : 0;
         this.#lastTime = time;
