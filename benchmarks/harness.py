@@ -143,6 +143,7 @@ class Lab:
 
     def to_end(self) -> None:
         self.page.wait_for_selector(".lab-verdict")
+        self.settle()
         self.page.locator(".lab-transport input").fill("10000")
         self.until("lab.playing === 'false' && lab.clock > 0")
         self.settle()

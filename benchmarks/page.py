@@ -104,7 +104,7 @@ def time_opening(browser: Browser, url: str) -> None:
     table("Opening, in ms (median of 3)", ["", "first picture", "charts whole"])
     sights: dict[str, list[dict[str, float]]] = {}
     visits = {"first visit": "", "later visit": "lr=0.2"}
-    for seed in range(3):
+    for seed in range(1, 4):
         visits["100,000 points"] = f"classes=4&points=25000&seed={seed}"
         visits["100,000 iterations"] = f"steps=100000&seed={seed}"
         with window(browser, url) as lab:
@@ -119,8 +119,7 @@ def time_opening(browser: Browser, url: str) -> None:
 
 def answer_time(lab: Lab, action: Callable[[], object], condition: str = "") -> float:
     """With no condition, until the first frame of a new run."""
-    lab.page.wait_for_function("!document.querySelector('[data-test-script-state=running]')")
-    lab.page.wait_for_timeout(250)
+    lab.settle()
     cue = "$('.lab[data-cue]')?.dataset.cue"
     before = lab.page.evaluate("document.querySelector('.lab[data-cue]')?.dataset.cue")
     lab.page.evaluate(STOPWATCH, condition or f"{cue} && {cue} !== '{before}'")

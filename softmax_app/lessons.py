@@ -168,6 +168,5 @@ LESSONS = {
         controls=("spread", "points"),
         figures=_best,
         view={"refs": ("best",)},
-        measure="accuracy",
     ),
 }

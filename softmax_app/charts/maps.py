@@ -67,6 +67,9 @@ def map_figure(
         y_axis = {"range": [-0.6, data.classes - 0.4], **ticks}
     else:
         y_axis = axis(name(data.feature_names[1]), range=limits(xy[:, 1], with_origin))
+    if with_origin:  # a model without a bias is tied to it
+        for one in x_axis, y_axis:
+            one |= {"zeroline": True, "zerolinecolor": "rgba(128,128,128,0.35)"}
     if equal_scales:
         y_axis["scaleanchor"] = "x"
     return {"data": traces, "layout": {"xaxis": x_axis, "yaxis": y_axis, "showlegend": True}}

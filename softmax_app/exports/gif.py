@@ -20,7 +20,7 @@ def looping_gif(frames: list[str], seconds: float) -> bytes:
     sheet = Image.new("RGB", (width, height * len(samples)))
     for i, sample in enumerate(samples):
         sheet.paste(sample, (0, i * height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = sheet.reduce(2).quantize(255)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
 
     durations = [round(1000 * seconds / max(1, len(rest)))] * len(rest) + [END_PAUSE]

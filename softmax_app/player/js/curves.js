@@ -100,7 +100,8 @@ export class Curves extends Chart {
         y: run.series(trace.meta.series),
       });
       // A thick line that zigzags at every step is a blot, and slow to draw.
-      if (!scene.pace.calm || data.length > 12) trace.line.width = this.player.theme.size / 9;
+      if (!scene.pace.calm || run.batches || data.length > 12)
+        trace.line.width = this.player.theme.size / 9;
     }
     const end = timeline.end || 1;
     layout.xaxis.range = [-0.02 * this.#place(end), 1.03 * this.#place(end)];

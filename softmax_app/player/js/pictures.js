@@ -37,7 +37,15 @@ export async function picture(chart, format, caption) {
     }),
     annotations: [
       ...(layout.annotations ?? []),
-      { ...corner, y: -b / h, text, showarrow: false, font: { size: 0.9 * size } },
+      {
+        ...corner,
+        x: 0.5,
+        xanchor: "center",
+        y: -b / h,
+        text,
+        showarrow: false,
+        font: { size: 0.9 * size },
+      },
     ],
   });
   const options = {
