@@ -48,11 +48,17 @@ STOPWATCH = """(condition) => {
         addEventListener(type, (event) => (start = event.timeStamp), { capture: true, once: true });
     }
     window.elapsed = new Promise((done) => {
-        const frame = () => {
-            if (!met()) requestAnimationFrame(frame);
-            else setTimeout(() => done(performance.now() - start));
-        };
-        frame();
+        const drawn = new MessageChannel();  // its message comes once the frame has been drawn
+        drawn.port1.onmessage = () => done(performance.now() - start);
+        const watcher = new MutationObserver((changes) => {
+            if (!met()) return;
+            watcher.disconnect();
+            const inFrame = changes.some(({ attributeName }) => attributeName === "data-cue");
+            if (inFrame) drawn.port2.postMessage(0);
+            else requestAnimationFrame(() => drawn.port2.postMessage(0));
+        });
+        const all = { subtree: true, childList: true, characterData: true };
+        watcher.observe(document, { ...all, attributeFilter: ["data-cue"] });
     });
 }"""
 # A timer set in the frame that makes a change fires once that frame has been drawn.
@@ -154,10 +160,15 @@ def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, float]]:
         yield name, answer_time(lab, partial(lab.slider(name).press, "ArrowRight"))
 
     lab.open(query).to_end()
-    for name, x in ("click on the map", 5), ("another click", 3):
+    points = lab.chart().locator(".scatterlayer .point")
+    for name, point in ("click on a point", points.first), ("on another", points.last):
+        box = point.bounding_box()
+        assert box
+        click = partial(lab.page.mouse.click, box["x"] + 3, box["y"] + 3)
         was = lab.page.evaluate("document.querySelector('.lab-table')?.textContent ?? ''")
         changed = f"($('.lab-table')?.textContent ?? '') !== {was!r}"
-        yield name, answer_time(lab, partial(lab.click_map, x, 0), changed)
+        yield name, answer_time(lab, click, changed)
+        lab.settle()
     panels = {"Weights": "next w", "Errors": "recall", "Export": "Notebook", "Compare": "Pin this"}
     for name, text in panels.items():
         yield f"{name} panel", answer_time(lab, lab.button(name).click, showing(text))

@@ -83,8 +83,7 @@ export class Chart {
   height = 0;
   /** @type {number[] | null} */
   pointer = null;
-  /** Whether a frame would be wrong without its figure. The others are plotted after the frame. */
-  urgent = false;
+  /** Plotting takes several frames' time, so a new figure waits until one frame has been shown. */
   plotted = false;
   /** @type {Figure} */
   shown = { data: [], layout: {} };
@@ -99,7 +98,7 @@ export class Chart {
     this.root.role = "group";
     this.root.onpointermove = this.root.onpointerdown = (event) => this.point(this.pixelOf(event));
     this.root.onpointerleave = (event) => event.pointerType === "touch" || this.point(null);
-    this.observer = new ResizeObserver(() => this.refresh());
+    this.observer = new ResizeObserver(() => this.#resize());
     this.observer.observe(this.root);
   }
 
@@ -147,10 +146,27 @@ export class Chart {
     });
   }
 
+  #measure() {
+    [this.width, this.height] = [this.root.clientWidth, this.root.clientHeight];
+    for (const { style } of Object.values(this.canvases)) {
+      Object.assign(style, { width: `${this.width}px`, height: `${this.height}px` });
+    }
+  }
+
+  /** After this frame, so that whatever has taken our room shows first. */
+  #resize() {
+    setTimeout(() => {
+      if (!this.root.isConnected) return;
+      this.#measure();
+      this.refresh();
+      this.plotNow();
+    });
+  }
+
   /** Make the figure again, but only if it has changed: plotting it is the slow part. */
   refresh() {
-    const { clientWidth: width, clientHeight: height } = this.root;
-    [this.width, this.height] = [width, height];
+    if (!this.ready) this.#measure();
+    const { width, height } = this;
     if (!width || !height) return;
     const { theme, scene } = this.player;
     const signature = JSON.stringify([width, height, theme, scene.text.png]) + this.signature();
@@ -162,8 +178,8 @@ export class Chart {
       layout.margin = { ...margins(theme), ...layout.margin, autoexpand: false };
       if (touch || !this.zooms) layout.dragmode = false;
       this.plotted = false;
+      this.root.classList.add("lab-stale");
     }
-    if (this.urgent) this.plotNow();
     this.player.repaint();
   }
 
@@ -173,6 +189,8 @@ export class Chart {
     library.Plotly.react(this.plot, this.shown.data, this.shown.layout, this.#config());
     this.shown = { data: this.plot.data, layout: this.plot.layout }; // plotly keeps its ranges true
     this.plotted = true;
+    this.root.classList.remove("lab-stale");
+    this.paint();
     this.player.repaint();
     if (!first) return;
     for (const type of ["plotly_relayouting", "plotly_relayout"]) {

@@ -6,7 +6,7 @@ import {
   BATCH_COLOUR,
   crosshair,
   dashBorders,
-  dots,
+  standIns,
   rings,
   strokeBorders,
   wrongPoints,
@@ -22,8 +22,6 @@ const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** One run's probability map. */
 export class MapChart extends Chart {
-  /** @override */
-  urgent = true;
   field = new Field(1, 1);
   /** @type {number[]} */
   segments = [];
@@ -140,7 +138,11 @@ export class MapChart extends Chart {
     for (const { model, weights, dash } of run.references) {
       dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
     }
-    if (!this.plotted) dots(pen, area, run.points, this.pointSize / 2, scene.colours);
+    if (!this.plotted) {
+      const traces = [...this.plot.querySelectorAll(".scatterlayer .trace")];
+      const shapes = traces.map((trace) => trace.querySelector(".point")?.getAttribute("d"));
+      standIns(pen, area, run.points, shapes, this.pointSize / 2, scene.colours);
+    }
     const radius = this.#ringRadius;
     rings(pen, area, wrongPoints(run, scorer), radius, Math.max(1, radius / 5), theme.ink);
   }

@@ -37,19 +37,30 @@ export function dashBorders(pen, { left, top, width, height }, segments, dash) {
 }
 
 /**
- * A ring around each point. Stamping one ring is much quicker than stroking thousands.
  * @param {Pen} pen @param {Area} area @param {{x: number, y: number}[]} points
  * @param {number} radius @param {number} thickness @param {string} colour
  */
 export function rings(pen, area, points, radius, thickness, colour) {
+  stampAt(pen, area, points, radius + thickness, (ink) => {
+    Object.assign(ink, { lineWidth: thickness, strokeStyle: colour });
+    ink.arc(0, 0, radius, 0, 2 * Math.PI);
+    ink.stroke();
+  });
+}
+
+/**
+ * Drawing a mark once and stamping it is much quicker than drawing it at every point.
+ * @param {Pen} pen @param {Area} area @param {{x: number, y: number}[]} points
+ * @param {number} reach @param {(ink: OffscreenCanvasRenderingContext2D) => void} draw around 0, 0
+ */
+function stampAt(pen, area, points, reach, draw) {
   if (!points.length) return;
   const density = pen.getTransform().a;
-  const half = Math.ceil((radius + thickness) * density);
+  const half = Math.ceil(reach * density);
   const stamp = new OffscreenCanvas(2 * half, 2 * half);
   const ink = /** @type {OffscreenCanvasRenderingContext2D} */ (stamp.getContext("2d"));
-  Object.assign(ink, { lineWidth: thickness * density, strokeStyle: colour });
-  ink.arc(half, half, radius * density, 0, 2 * Math.PI);
-  ink.stroke();
+  ink.setTransform(density, 0, 0, density, half, half);
+  draw(ink);
   const corners = points.map(({ x, y }) =>
     toPixels(area, x, y).map((at) => Math.round(at * density) - half),
   );
@@ -91,14 +102,19 @@ function stampAll(stamp, corners, { width, height }) {
 }
 
 /**
- * Stand-ins for plotly's markers, for the moment before plotly.js has loaded.
+ * Stand-ins for plotly's markers: in the shapes that it last drew, or else round.
  * @param {Pen} pen @param {Area} area @param {{x: number, y: number, label: number}[]} points
- * @param {number} radius @param {string[]} colours
+ * @param {(string | undefined)[]} shapes @param {number} radius @param {string[]} colours
  */
-export function dots(pen, area, points, radius, colours) {
+export function standIns(pen, area, points, shapes, radius, colours) {
   colours.forEach((colour, k) => {
     const members = points.filter(({ label }) => label === k);
-    rings(pen, area, members, radius / 2, radius, colour);
+    stampAt(pen, area, members, 2 * radius, (ink) => {
+      const shape = new Path2D(shapes[k]);
+      if (!shapes[k]) shape.arc(0, 0, radius, 0, 2 * Math.PI);
+      ink.fillStyle = colour;
+      ink.fill(shape);
+    });
   });
 }
 

@@ -37,7 +37,8 @@ export function showPlayer(component) {
 function expectRun(event) {
   const moves = !(event instanceof KeyboardEvent) || event.key.startsWith("Arrow");
   const target = event.target instanceof Element ? event.target : null;
-  if (moves && target?.closest("[data-testid=stSlider]")) player?.expect();
+  if (moves && target?.closest("[data-testid=stSlider], [data-testid=stCheckbox]"))
+    player?.expect();
 }
 
 for (const type of ["keydown", "pointerup"]) addEventListener(type, expectRun, true);

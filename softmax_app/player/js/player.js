@@ -12,7 +12,7 @@ import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 import { element, fill, write } from "./words.js";
 
-const LATE = 0.04; // seconds between frames
+const LATE = 0.03; // seconds between frames
 const PATIENCE = 6; // late frames, less those on time since
 const HOLD = 250; // milliseconds, at most
 const SETTLE = 80; // milliseconds without a further step before the listener is told
@@ -86,7 +86,7 @@ export class Player {
     this.#heldUntil = 0;
     const catchingUp = scene.cue.action === "end" && before?.runs.some((run) => run.computing);
     if (cued || catchingUp) this.#obey(scene.cue);
-    else if (scene.inspecting && !before?.inspecting) this.pause();
+    else if (scene.inspecting && !before?.inspecting && this.timeline.playing) this.pause();
     this.moment = this.timeline.moment;
 
     this.#arrange();
@@ -104,6 +104,7 @@ export class Player {
     this.timeline.seek(action === "end" ? Infinity : from);
     this.timeline.playing = action === "play" || (action === "auto" && !still);
     this.#lastTime = this.#lateFrames = 0;
+    if (action === "auto" && still) this.pause(); // the listener expects us to be playing
   }
 
   /** One map a run; the heatmaps only beside a single one. */
@@ -174,9 +175,9 @@ export class Player {
         if (timeline.atEnd) this.pause();
         else this.repaint();
       }
+      this.paint(timeline.moment);
       const waiting = this.charts.find((chart) => chart.ready && !chart.plotted);
       if (waiting) setTimeout(() => waiting.root.isConnected && waiting.plotNow());
-      this.paint(timeline.moment);
     });
   }
 
