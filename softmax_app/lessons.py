@@ -24,6 +24,7 @@ class Lesson:
     figures: Callable[[Settings, list[Run]], Figures] = lambda settings, runs: {}
     view: dict[str, Any] = field(default_factory=dict)  # fields of View
     measure: str = "loss"  # what the curves open on
+    diagnosed: int = 0  # the run whose diagnosis comes with the answer
     sequel: Settings | None = None  # a second run that a button offers after the answer
 
     def runs(self, settings: Settings) -> list[Settings]:
@@ -130,11 +131,13 @@ LESSONS = {
         Settings(spread=1.2, steps=300),
         controls=("steps", "seed"),
         variants=({"lr": 0.003}, {"lr": 0.3}, {"lr": 3.0}),
+        diagnosed=2,
     ),
     6: Lesson(
         Settings(spread=1.2, reduction="sum", lr=0.001),
         controls=("lr", "reduction"),
         variants=({"points": 10}, {"points": 1000}),
+        diagnosed=1,
     ),
     7: Lesson(
         Settings(),
@@ -146,6 +149,7 @@ LESSONS = {
         ),
         figures=_each("pass", lambda run: number(loss_after_one_pass(run), 3)),
         view={"by": "passes"},
+        diagnosed=2,
     ),
     8: Lesson(
         Settings(data="circle", spread=0.4, points=30, lr=0.5, steps=10_000),

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from softmax_core.losses import LOSSES, Objective
+from softmax_core.losses import Objective
 from softmax_core.model import Floats, predict
 from softmax_core.newton import Newton
 from softmax_core.references import optimum_recipe
@@ -92,14 +92,7 @@ class Case:
         losses = mean_losses(trial)
         if not self.trials.sampled:
             return level(losses)
-        whole = Objective(
-            trial.features.inputs(train.X),
-            train.y,
-            train.classes,
-            bias=recipe.bias,
-            loss=LOSSES[recipe.loss],
-            l2=recipe.l2,
-        )
+        whole = replace(recipe, reduction="mean").objective(trial.features, train)
         return level(losses) + whole.at(trial.weights[-1]).loss - losses[-1]
 
     def gain(self, recipe: Recipe) -> float:

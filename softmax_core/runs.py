@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softmax_core.datasets import Split
-from softmax_core.features import fit_features
+from softmax_core.datasets import Dataset, Split
+from softmax_core.features import Features, fit_features
 from softmax_core.losses import LOSSES, Objective
 from softmax_core.metrics import Curves, measure
 from softmax_core.model import Floats, Integers
@@ -52,6 +52,17 @@ class Recipe:
             rates[step:] = rate
         return rates
 
+    def objective(self, features: Features, data: Dataset) -> Objective:
+        return Objective(
+            features.inputs(data.X),
+            data.y,
+            data.classes,
+            bias=self.bias,
+            loss=LOSSES[self.loss],
+            l2=self.l2,
+            reduction=self.reduction,
+        )
+
     def rate_at(self, step: int) -> float:
         return self.learning_rates()[min(step, self.most_steps - 1)]
 
@@ -79,16 +90,7 @@ class Run:
         self.data, self.recipe = data, recipe
         self.features = fit_features(data.train.X, recipe.degree, recipe.standardise, recipe.bias)
         self.objective, self.test_objective = (
-            Objective(
-                self.features.inputs(part.X),
-                part.y,
-                part.classes,
-                bias=recipe.bias,
-                loss=LOSSES[recipe.loss],
-                l2=recipe.l2,
-                reduction=recipe.reduction,
-            )
-            for part in data
+            recipe.objective(self.features, part) for part in data
         )
         self.optimizer = make_optimizer(
             recipe.optimizer, self.objective, recipe.batch_size, recipe.seed

@@ -93,7 +93,7 @@ def _stochastic(visit: Visit) -> None:
 
 
 class Chapter(NamedTuple):
-    formulas: list[str]  # one after each of its paragraphs
+    formulas: list[str]  # they follow its paragraphs, in turn
     demonstration: Callable[[Visit], None]
     source: list[Any]
 
@@ -127,16 +127,18 @@ CHAPTERS = {
         [
             r"L = \prod_i P\big(y{=}y^{(i)} \mid x^{(i)}\big)",
             r"J = -\log L = -\sum_i \sum_k y_k^{(i)} \log P\big(y{=}k \mid x^{(i)}\big)",
-            r"P \to 1:\; -\log P \to 0 \qquad P \to 0:\; -\log P \to \infty",
+            r"-\log 1 = 0 \qquad \lim_{P \to 0} (-\log P) = \infty",
         ],
         _loss,
         [losses.cross_entropy],
     ),
     4: Chapter(
         [
-            r"\ell = -\log \frac{\exp(z_y)}{\sum_l \exp(z_l)} = -z_y + \log \sum_l \exp(z_l)",
-            r"\frac{\partial \ell}{\partial z_k} = -y_k + \frac{\exp(z_k)}{\sum_l \exp(z_l)}"
-            r" = P(y{=}k \mid x) - y_k",
+            r"""\begin{aligned} \ell &= -\log P(y \mid x) \\
+            &= -z_y + \log \textstyle\sum_l \exp(z_l) \end{aligned}""",
+            r"""\begin{aligned}
+            \frac{\partial \ell}{\partial z_k} &= -y_k + \frac{\exp(z_k)}{\sum_l \exp(z_l)} \\
+            &= P(y{=}k \mid x) - y_k \end{aligned}""",
             r"\frac{\partial J}{\partial w_{jk}} = "
             r"-\sum_i \big(y_k^{(i)} - P(y{=}k \mid x^{(i)})\big)\,x_j^{(i)}",
             r"""\begin{aligned}

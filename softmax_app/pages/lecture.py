@@ -74,8 +74,8 @@ def show_lesson(visit: Visit) -> None:
             return
         with st.container(gap=None):
             say(answer, "answer")
-            if len(visit.experiments) == 1 and not worked:
-                stage.show_diagnosis(visit, with_remedy=False)
+            if answer and visit.experiments and not worked:
+                stage.show_diagnosis(visit, lesson.diagnosed, with_remedy=False)
         if worked:
             button(visit, "lessons.sequel", partial(_open_sequel, visit, lesson))
 

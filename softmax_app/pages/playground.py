@@ -54,6 +54,6 @@ def show_playground(visit: Visit) -> None:
     with verdict:
         stage.compute_on(visit)
         if visit.experiments and visit.playback.started:
-            stage.show_diagnosis(visit)
+            stage.show_diagnosis(visit, stage.focus(visit))
         elif visit.experiments:
             say(t("run.waiting"), "verdict")

@@ -149,10 +149,10 @@ def compute_on(visit: Visit) -> None:
     st.rerun()
 
 
-def show_diagnosis(visit: Visit, with_remedy: bool = True) -> None:
+def show_diagnosis(visit: Visit, index: int, with_remedy: bool = True) -> None:
     """One sentence on how the run went, and a button that applies the remedy."""
-    t, experiment = visit.t, visit.experiments[focus(visit)]
-    letter = f"{'ABCD'[focus(visit)]} · " if len(visit.experiments) > 1 else ""
+    t, experiment = visit.t, visit.experiments[index]
+    letter = f"{'ABCD'[index]} · " if len(visit.experiments) > 1 else ""
     if experiment.stopped:
         say(letter + t("run.stopped", step=experiment.run.last_step), "verdict")
         return

@@ -90,3 +90,17 @@ def test_10_standardising_mends_a_stretched_feature():
 def test_11_the_model_comes_close_to_the_best_rule():
     best, agreement = lessons.against_the_best(LESSONS[11].settings, runs(11)[0])
     assert 0.86 < best < 0.89 and agreement > 0.985
+
+
+@pytest.mark.parametrize(
+    ("number", "kind"),
+    {
+        1: "wrong_loss", 4: "no_bias", 5: "too_large", 6: "too_large", 7: "jitter",
+        8: "separable", 9: "underfit", 10: "badly_scaled", 11: "converged",
+    }.items(),
+)  # fmt: skip
+def test_the_diagnosis_that_comes_with_an_answer_agrees_with_the_lesson(number, kind):
+    lesson = LESSONS[number]
+    experiment = Experiment(lesson.runs(lesson.settings)[lesson.diagnosed])
+    experiment.finish()
+    assert experiment.diagnosis.kind == kind

@@ -34,6 +34,7 @@ def test_a_lesson_reveals_its_answer_at_the_end_and_a_reload_keeps_the_place(lab
     lab.page.get_by_role("combobox", name="Speed").select_option("4")
     lab.button("Play").click()
     expect(lab.page.locator(".lab-answer")).to_be_visible()
+    expect(lab.page.locator(".lab-verdict")).to_contain_text("A · Without a bias")
     assert lab.query == {"lesson": "4", "stage": "answer"}
     lab.page.reload()
     lab.until("lab.clock == 1000")
@@ -89,6 +90,8 @@ def test_every_chapter_has_formulas_something_to_move_and_the_source(lab):
         expect(page.locator(".st-key-chapter")).to_contain_text(shown)
         expect(page.locator(".katex-display").first).to_be_visible()
         expect(page.locator(".katex-error")).to_have_count(0)
+        overflow = "all => Math.max(...all.map(one => one.scrollWidth - one.clientWidth))"
+        assert page.locator(".katex-display").evaluate_all(overflow) <= 2
         page.keyboard.press("PageDown")
     lab.button("Train it in the course’s form").click()
     expect(page.locator(".lab-verdict")).not_to_contain_text("too ")
