@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import Locator, Page
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 ROOT = Path(__file__).parent.parent
 BROWSERS = (
@@ -130,10 +131,13 @@ class Lab:
 
     def choose(self, name: str, option: str) -> None:
         menu = self.page.get_by_role("combobox", name=name)
-        menu.hover()  # a menu closes if the page is still scrolling to it
-        self.page.wait_for_timeout(400)
-        menu.click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        wanted = self.page.get_by_role("option", name=option, exact=True)
+        for _ in range(4):  # a menu closes again if the page is still scrolling to it
+            menu.click()
+            with suppress(PlaywrightTimeout):
+                wanted.click(timeout=2000)
+                return
+        raise LookupError(f"The menu {name} does not offer {option}.")
 
     def toggle(self, name: str) -> None:
         self.page.locator("label").filter(has=self.page.get_by_text(name, exact=True)).click()
