@@ -98,7 +98,7 @@ async def all_open(server: Server) -> list[Wait]:
 
 
 async def all_explore(server: Server, seconds: float, controls: tuple[str, ...]) -> list[Wait]:
-    """Each student moves a control to a stop near its first, or moves the last one back."""
+    """Each student moves a control by one stop, and the next time moves it back."""
     waits: list[Wait] = []
     end = time.monotonic() + THINKING + seconds
 
@@ -107,18 +107,16 @@ async def all_explore(server: Server, seconds: float, controls: tuple[str, ...])
         await asyncio.sleep(dice.uniform(0, THINKING))
         async with student(server, own_rate(number)) as one:
             await one.ask()
-            stops = {name: (list(s.options), int(s.default[0])) for name, s in one.sliders.items()}
-            moved = None
+            undo = None
             while time.monotonic() + THINKING < end:
                 pause = dice.uniform(0.5, 1.5) * THINKING
                 await asyncio.sleep(0.8 * pause)
                 await one.ask()  # a browser reports the end of playback, which is a rerun too
                 await asyncio.sleep(0.2 * pause)
-                name = moved or dice.choice(controls)
-                options, first = stops[name]
-                stop = first if moved else first + dice.choice([-1, 1])
-                waits.append(await one.move(name, options[stop]))
-                moved = None if moved else name
+                name, way = undo or (dice.choice(controls), dice.choice([-1, 1]))
+                slider = one.sliders[name]
+                waits.append(await one.move(name, slider.options[int(slider.default[0]) + way]))
+                undo = None if undo else (name, -way)
 
     await asyncio.wait_for(asyncio.gather(*map(explores, range(STUDENTS))), seconds + 300)
     return waits
