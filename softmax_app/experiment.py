@@ -2,7 +2,7 @@
 
 Python trains one run at a time however many threads ask, and threads that take turns at every
 step only slow each other down. So work queues in two lanes: quick runs go whole, one after
-another, and long runs go a slice at a time, beside them. Only a run's first few steps skip the
+another, and long runs go a slice at a time, behind them. Only a run's first few steps skip the
 queue, so that there is something to show at once.
 """
 
@@ -104,7 +104,10 @@ class Experiment:
         return int(np.searchsorted(clock(self.run, by), time, side="right")) - 1
 
     def _queue(self, work: Callable[..., T], *arguments: object) -> T:
-        return (_quick_lane if self.quick else _long_lane).submit(work, *arguments).result()
+        if self.quick:
+            return _quick_lane.submit(work, *arguments).result()
+        _quick_lane.submit(lambda: None).result()  # let the quick runs that are waiting go first
+        return _long_lane.submit(work, *arguments).result()
 
     def _trial(self, recipe: Recipe) -> Run:
         return self._train(self.data.split, recipe).advance()
