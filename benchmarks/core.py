@@ -16,8 +16,8 @@ from sklearn.linear_model._linear_loss import LinearModelLoss
 from benchmarks.report import ms, quickest, row, table
 from softmax_core import SoftmaxRegression
 from softmax_core.datasets import Layout
-from softmax_core.losses import Objective
 from softmax_core.model import Floats, Integers, as_inputs
+from softmax_core.objective import Objective
 
 
 class Problem(NamedTuple):
@@ -80,8 +80,8 @@ def pytorch_descent(p: Problem, steps: int) -> Floats:
     layer = torch.nn.Linear(X.shape[1], p.classes, dtype=torch.float64)
     for parameter in layer.parameters():
         torch.nn.init.zeros_(parameter)
-    groups = [{"params": layer.weight, "weight_decay": p.l2}, {"params": layer.bias}]
-    optimizer = torch.optim.SGD(groups, lr=p.rate)
+    optimizer = torch.optim.SGD([layer.weight], lr=p.rate, weight_decay=p.l2)
+    optimizer.add_param_group({"params": layer.bias, "weight_decay": 0})
     for _ in range(steps):
         optimizer.zero_grad()
         torch.autograd.backward(torch.nn.functional.cross_entropy(layer(X), y))

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from softmax_core.losses import Objective
 from softmax_core.model import Floats, predict
 from softmax_core.newton import Newton
+from softmax_core.objective import Objective
 from softmax_core.references import optimum_recipe
 from softmax_core.runs import Recipe, Run
 from softmax_core.tuning import (
@@ -143,9 +143,9 @@ def clearly_above(differences: Floats, margin: float) -> bool:
 def sample_losses(weights: Floats, objective: Objective) -> Floats:
     """Each sample's own loss: that of its scores against its class's target."""
     scores, losses = weights @ objective.inputs, np.zeros(objective.samples)
-    for k, target in enumerate(np.eye(objective.classes)):
-        members = objective.labels == k
-        losses[members] = objective.loss(scores.T[members, :, None], target[:, None])[0]
+    for k in np.unique(objective.labels):
+        members, target = objective.labels == k, objective.targets(np.array([k]))
+        losses[members] = objective.loss(scores.T[members, :, None], target)[0]
     return losses
 
 

@@ -13,9 +13,10 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from softmax_core.losses import Objective, Position
+from softmax_core.cores import on_all_cores
 from softmax_core.model import Floats, Integers, as_inputs, predict, softmax
 from softmax_core.newton import Newton
+from softmax_core.objective import Objective, Position
 from softmax_core.optimizers import GradientDescent
 from softmax_core.training import DIVERGED, OPTIMIZERS, descend, make_optimizer
 
@@ -79,10 +80,10 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
             l2=self.l2,
             reduction=self.reduction,
         )
-        optimizer = make_optimizer(self.optimizer, objective, self.batch_size, self._seed())
-
         self.loss_curve_ = []
-        with np.errstate(over="ignore", invalid="ignore"):  # a blow-up gets our own warning
+        # A blow-up gets our own warning.
+        with np.errstate(over="ignore", invalid="ignore"), on_all_cores(objective):
+            optimizer = make_optimizer(self.optimizer, objective, self.batch_size, self._seed())
             for here in descend(optimizer, repeat(self.learning_rate, self.max_iter), self.tol):
                 self.loss_curve_.append(here.loss)
 

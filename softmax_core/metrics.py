@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softmax_core.losses import BLOCK, Objective
-from softmax_core.model import Floats, Integers, predict
+from softmax_core.model import Floats, Integers, one_hot, predict
+from softmax_core.objective import Block, Objective
+
+AT_ONCE = 30_000  # scores; fetching fresh memory for more would cost as much as computing them
 
 
 class Curves(NamedTuple):
@@ -18,23 +20,21 @@ class Curves(NamedTuple):
     penalty: Floats  # (λ/2)‖W‖²
 
 
-def _scored(stack: Floats, objective: Objective) -> Iterator[tuple[slice, Floats, Floats, slice]]:
-    """Scores and targets for some of a stack of weights on some of the samples, in turn."""
-    first = 0
-    for inputs, targets in objective.blocks:
-        samples = slice(first, first := first + targets.shape[1])
-        together = max(1, BLOCK // targets.size)
+def _scored(stack: Floats, objective: Objective) -> Iterator[tuple[slice, Floats, Block]]:
+    """The scores that some of a stack of weights give to a block of samples, in turn."""
+    for block in objective.blocks:
+        together = max(1, AT_ONCE // (objective.classes * len(block.labels)))
         for start in range(0, len(stack), together):
             which = slice(start, start + together)
-            yield which, stack[which] @ inputs, targets, samples
+            yield which, stack[which] @ block.inputs, block
 
 
 def _accuracy_and_loss(stack: Floats, objective: Objective, with_loss: bool) -> Floats:
     right, loss = totals = np.zeros((2, len(stack)))
-    for which, scores, targets, samples in _scored(stack, objective):
-        right[which] += (predict(scores) == objective.labels[samples]).sum(axis=1)
+    for which, scores, block in _scored(stack, objective):
+        right[which] += (predict(scores) == block.labels).sum(axis=1)
         if with_loss:
-            loss[which] += objective.loss(scores, targets)[0]
+            loss[which] += objective.loss(scores, block.targets)[0]
     right[~stack.any(axis=(1, 2))] = np.nan
     return totals / (objective.samples or np.nan)
 
@@ -62,8 +62,9 @@ def recall(counts: Integers) -> Floats:
 def lowest_recall(stack: Floats, objective: Objective) -> Floats:
     """The recall of the class that is found least, for each of a stack of weights."""
     found = np.zeros(stack.shape[:2])
-    for which, scores, targets, samples in _scored(stack, objective):
-        found[which] += (predict(scores) == objective.labels[samples]) @ targets.T
+    for which, scores, block in _scored(stack, objective):
+        targets = one_hot(block.labels, objective.classes)
+        found[which] += (predict(scores) == block.labels) @ targets.T
     sizes = np.bincount(objective.labels, minlength=objective.classes)
     lowest = (found[:, sizes > 0] / sizes[sizes > 0]).min(axis=1)
     return np.where(stack.any(axis=(1, 2)), lowest, np.nan)

@@ -18,15 +18,12 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
 CLASSES = -2
-# exp treats 0 as a special case, and meeting it at random costs up to half of exp's speed.
-# This further shift is as small as a rounding error, and like any shift it changes nothing.
-NUDGE = 2.0**-53
 
 
 def as_inputs(X: Floats, bias: bool) -> Floats:
     """Turn a table with one row a sample into inputs."""
-    inputs = np.ones((X.shape[1] + bias, len(X)))
-    inputs[: X.shape[1]] = X.T
+    inputs = np.empty((X.shape[1] + bias, len(X)))
+    inputs[: X.shape[1]], inputs[X.shape[1] :] = X.T, 1
     return inputs
 
 
@@ -36,39 +33,51 @@ def one_hot(labels: Integers, classes: int) -> Floats:
 
 
 def flat(scores: Floats) -> Floats:
-    """All classes' rows end to end, so that Σ_i Σ_k is one dot product."""
-    return scores.reshape(*scores.shape[:-2], scores.shape[-2] * scores.shape[-1])
+    """A view of all classes' rows, end to end. Of a stack, one such column a step."""
+    return scores.ravel() if scores.ndim == 2 else scores.reshape(len(scores), -1).T
+
+
+def true_places(labels: Integers) -> Integers:
+    """Where flat targets have their 1s: a short way to say the same."""
+    return np.arange(len(labels)) + np.intp(len(labels)) * labels
 
 
 def sum_of_products(first: Floats, second: Floats) -> Floats:
     """first @ second.T: each row of one times each row of the other, summed over the samples."""
-    if len(first) * len(second) <= 40:  # a matrix product takes longer to set up than to do
+    # With few rows, a matrix product takes longer to set up than to do.
+    if len(first) * len(second) <= 20:
         return np.vecdot(first[:, None], second)
-    return second.dot(first.T).T
+    if len(second) <= 4:
+        return np.matvec(first, second).T
+    return (second @ first.T).T
 
 
-def exponentiate(scores: Floats) -> tuple[Floats, Floats, Floats]:
-    """The steps of softmax: shifted scores, their exponentials, and the sum of those."""
-    # Subtracting the largest score changes no probability, and exp can no longer overflow.
-    shifted = scores - scores.max(axis=CLASSES, keepdims=True)
-    shifted -= NUDGE
-    exponentials = np.exp(shifted)
-    return shifted, exponentials, exponentials.sum(axis=CLASSES, keepdims=True)
+def exponentiate(scores: Floats) -> tuple[Floats, Floats]:
+    """P(y=k|x) = exp(z_k) / Σ_l exp(z_l), and that sum."""
+    P = np.exp(scores, order="C")
+    total = np.add.reduce(P, CLASSES, keepdims=True)
+    P *= np.reciprocal(total)
+    return P, total
+
+
+def shift(scores: Floats) -> Floats:
+    """Subtracting the largest score changes no probability, and exp can no longer overflow."""
+    return scores - scores.max(axis=CLASSES, keepdims=True)
 
 
 def softmax(scores: Floats) -> Floats:
-    """P(y=k|x) = exp(z_k) / Σ_l exp(z_l)"""
-    _, exponentials, total = exponentiate(scores)
-    return exponentials / total
+    """The probabilities, for scores of any size."""
+    P, _ = exponentiate(shift(scores))
+    return P
 
 
-def predict(scores: Floats) -> Integers:
+def predict(scores: Floats) -> NDArray[np.unsignedinteger]:
     """The class with the largest score; the first of them in a tie."""
     # This is argmax, counted row by row, which is several times as fast for a few long rows.
     best = scores.max(axis=CLASSES)
-    winners = np.zeros(best.shape, np.intp)
+    winners = np.zeros(best.shape, np.min_scalar_type(scores.shape[CLASSES]))
     searching = np.ones(best.shape, bool)
     for k in range(scores.shape[CLASSES] - 1):
         searching &= scores[..., k, :] < best
-        winners += searching
+        winners += searching.view(np.uint8)
     return winners

@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from softmax_core.losses import Objective, Position, squared_error
+from softmax_core.losses import squared_error
 from softmax_core.model import Floats, predict, sum_of_products
+from softmax_core.objective import Objective, Position, add_up
 from softmax_core.optimizers import GradientDescent
 
 MOST_SOLVED_DIRECTLY = 150  # unknowns; beyond this, writing H out costs more than it saves
@@ -30,7 +31,7 @@ class Newton(GradientDescent):
         objective.keeps_errors = True
         self.sizes = feature_sizes(objective)
         self.basis = whitening(objective, self.sizes)
-        self.inputs = [self.basis.T @ inputs for inputs, _ in objective.blocks]
+        self.inputs = [self.basis.T @ block.inputs for block in objective.blocks]
         self.penalty = self.basis.T * objective.penalties @ self.basis
         self.free = objective.classes - 1
         self.unknowns = self.free * len(self.penalty)
@@ -61,16 +62,19 @@ class Newton(GradientDescent):
     def probabilities(self, here: Position) -> Iterator[Floats]:
         """The errors are P − y, so there is no need to exponentiate again."""
         errors = here.errors or self.objective.at(here.weights).errors
-        return (e + y for e, (_, y) in zip(errors, self.objective.blocks, strict=True))
+        blocks = zip(errors, self.objective.blocks, strict=True)
+        k = np.arange(self.objective.classes)[:, None]
+        return (e + (block.labels == k) for e, block in blocks)
 
     def hessian(self, here: Position) -> Floats:
         free, n = self.free, len(self.penalty)
-        outer, diagonal = np.zeros((free * n, free * n)), np.zeros((free * n, n))
-        for P, inputs in zip(self.probabilities(here), self.inputs, strict=True):
+
+        def share(P: Floats, inputs: Floats) -> tuple[Floats, Floats]:
             weighted = (P[:free, None] * inputs).reshape(free * n, inputs.shape[1])
-            outer -= sum_of_products(weighted, weighted)
-            diagonal += sum_of_products(weighted, inputs)
-        hessian = outer.reshape(free, n, free, n) / self.objective.samples
+            return sum_of_products(weighted, weighted), sum_of_products(weighted, inputs)
+
+        outer, diagonal = add_up(self.objective.map(share, self.probabilities(here), self.inputs))
+        hessian = -outer.reshape(free, n, free, n) / self.objective.samples
         k = np.arange(free)
         hessian[k, :, k] += diagonal.reshape(free, n, n) / self.objective.samples + self.penalty
         hessian -= self.penalty[:, None] / self.objective.classes  # L2 sees centred weights
@@ -100,7 +104,8 @@ class Newton(GradientDescent):
         objective = self.objective
         if objective.l2 or objective.loss is squared_error or not self.unknowns:
             return True
-        if here.weights.any() and all(predict(here.weights @ objective.inputs) == objective.labels):
+        right = (predict(here.weights @ block.inputs) == block.labels for block in objective.blocks)
+        if here.weights.any() and all(map(np.all, right)):
             return False
         if self.unknowns > MOST_INSPECTED or self.steepness(here) > 1e-6:
             return True
@@ -133,7 +138,7 @@ def whitening(objective: Objective, sizes: Floats) -> Floats:
         basis[-1, :-1] = -objective.inputs[:-1, 0]
     basis /= sizes
     blocks = [basis.T * np.sqrt(objective.penalties * objective.samples)]
-    blocks += [basis.T @ inputs for inputs, _ in objective.blocks]
+    blocks += [basis.T @ block.inputs for block in objective.blocks]
     squares, directions = np.linalg.eigh(sum(sum_of_products(x, x) for x in blocks))
     if squares[0] < 1e-10 * squares[-1]:
         # Squaring has lost what tells near copies apart. The SVD is slower, but keeps it.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from softmax_core.losses import Objective, Position
 from softmax_core.model import Floats, Integers
+from softmax_core.objective import Objective, Position
 
 
 def shuffled_batches(samples: int, size: int, seed: int | None) -> Iterator[Integers]:

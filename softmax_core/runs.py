@@ -10,9 +10,10 @@ import numpy as np
 
 from softmax_core.datasets import Dataset, Split
 from softmax_core.features import Features, fit_features
-from softmax_core.losses import LOSSES, Objective
+from softmax_core.losses import LOSSES
 from softmax_core.metrics import Curves, measure
 from softmax_core.model import Floats, Integers
+from softmax_core.objective import Objective
 from softmax_core.training import DIVERGED, descend, make_optimizer
 
 SNAPSHOTS = 2000

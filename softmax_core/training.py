@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from softmax_core.losses import Objective, Position
 from softmax_core.newton import Newton
+from softmax_core.objective import Objective, Position
 from softmax_core.optimizers import Adam, GradientDescent, Momentum, shuffled_batches
 
 DIVERGED = 1e12  # a mean loss beyond this is not coming back

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softmax_core.losses import Objective, Position, cross_entropy, squared_error
-from softmax_core.model import NUDGE, Floats, Integers, as_inputs, exponentiate, one_hot, softmax
+from softmax_core.losses import cross_entropy, squared_error
+from softmax_core.model import Floats, Integers, as_inputs, exponentiate, one_hot, shift, softmax
+from softmax_core.objective import Block, Objective, Position
 from softmax_core.optimizers import GradientDescent
 from softmax_core.training import descend
 
@@ -20,11 +21,9 @@ class SoftmaxSteps(NamedTuple):
 
 
 def softmax_steps(scores: Floats) -> SoftmaxSteps:
-    shifted, exponentials, total = exponentiate(scores[:, None])
-    probabilities = softmax(scores[:, None])
-    return SoftmaxSteps(
-        shifted[:, 0] + NUDGE, exponentials[:, 0], total.item(), probabilities[:, 0]
-    )
+    shifted = shift(scores[:, None])
+    P, total = exponentiate(shifted)
+    return SoftmaxSteps(shifted[:, 0], np.exp(shifted[:, 0]), total.item(), P[:, 0])
 
 
 class Sample(NamedTuple):
@@ -39,8 +38,9 @@ class Sample(NamedTuple):
 
 
 def follow_sample(objective: Objective, weights: Floats, inputs: Floats, label: int) -> Sample:
-    scores, targets = weights @ inputs[:, None], one_hot(np.array([label]), objective.classes)
-    loss, errors = objective.loss(scores, targets)
+    scores, labels = weights @ inputs[:, None], np.array([label])
+    loss, errors = objective.loss(scores, objective.targets(labels))
+    targets = one_hot(labels, objective.classes)
     gradient = errors * inputs * objective.scale / objective.samples
     return Sample(inputs, scores[:, 0], targets[:, 0], float(loss), errors[:, 0], gradient)
 
@@ -59,7 +59,7 @@ def finite_differences(loss: Callable[[Floats], float], weights: Floats) -> Floa
 def two_class_curve(margins: Floats) -> tuple[Floats, Floats]:
     """The first class's probability, and its loss, where its score leads by these margins."""
     scores = np.stack([margins, np.zeros_like(margins)], axis=1)[:, :, None]
-    losses, _ = cross_entropy(scores, one_hot(np.array([0]), 2))
+    losses, _ = cross_entropy(scores, np.array([0]))
     return softmax(scores)[:, 0, 0], losses
 
 
@@ -71,8 +71,8 @@ class LineFit(Objective):
         inputs, labels = as_inputs(x[:, None], bias=True), np.zeros(len(x), np.intp)
         super().__init__(inputs, labels, 1, loss=squared_error, reduction="sum")
 
-    def _pick(self, samples: slice | Integers) -> tuple[Floats, Floats]:
-        return self.inputs[:, samples], self.y[None, samples]
+    def pick(self, samples: slice | Integers) -> Block:
+        return super().pick(samples)._replace(targets=self.y[None, samples])
 
     def path(self, learning_rate: float, steps: int) -> list[Position]:
         return list(descend(GradientDescent(self), repeat(learning_rate, steps)))

@@ -7,8 +7,8 @@ import numpy as np
 from softmax_app.charts.style import COLOURS, RUN_COLOURS, Figure, axis, packed
 from softmax_app.notation import number
 from softmax_app.text import Text
-from softmax_core.losses import Position
 from softmax_core.model import Floats
+from softmax_core.objective import Position
 from softmax_core.workings import LineFit, two_class_curve
 
 LINE, MARK = RUN_COLOURS[:2]

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from softmax_core import features, losses, model, newton, optimizers, training
+from softmax_core import features, losses, model, newton, objective, optimizers, training
 
-MODULES = model, losses, optimizers, newton, training, features  # each needs only those before it
+# Each needs only those before it.
+MODULES = model, losses, objective, optimizers, newton, training, features
 IMPORTS = "imports"
 
 

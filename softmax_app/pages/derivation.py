@@ -121,7 +121,7 @@ CHAPTERS = {
             &= \sigma\big((w_1 - w_2)^\top x\big) \end{aligned}""",
         ],
         show_scores,
-        [model.exponentiate, model.softmax],
+        [model.exponentiate, model.shift, model.softmax],
     ),
     3: Chapter(
         [

@@ -9,7 +9,7 @@ import pytest
 import softmax_core
 
 CORE = Path(softmax_core.__file__).parent
-MATHEMATICS = ["model", "losses", "optimizers", "newton", "training", "features"]
+MATHEMATICS = ["model", "losses", "objective", "optimizers", "newton", "training", "features"]
 
 
 def imports(path):

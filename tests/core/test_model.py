@@ -7,8 +7,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special
 
-from softmax_core.losses import LOSSES, Objective, cross_entropy
-from softmax_core.model import as_inputs, one_hot, predict, softmax
+from softmax_core.losses import LOSSES, cross_entropy
+from softmax_core.model import as_inputs, one_hot, predict, softmax, true_places
+from softmax_core.objective import Objective
 from tests.core.oracles import finite_differences, mean_loss, random_problem
 
 OPTIONS = list(product(LOSSES, [True, False], [0.0, 0.3], ["mean", "sum"]))
@@ -32,13 +33,28 @@ def test_the_probabilities_worked_by_hand(shift):
 @pytest.mark.parametrize("size", [1e-300, 1, 1e3, 1e15, 1e300])
 def test_scores_of_any_size_give_scipys_probabilities_and_an_unclipped_loss(size):
     scores = size * np.random.default_rng(0).normal(size=(4, 30))
-    targets = one_hot(np.arange(30) % 4, 4)
+    labels = np.arange(30) % 4
+    targets = one_hot(labels, 4)
     with np.errstate(over="raise", invalid="raise", divide="raise"):
         probabilities = softmax(scores)
-        loss, errors = cross_entropy(scores, targets)
+        loss, errors = cross_entropy(scores, true_places(labels))
     assert_allclose(probabilities, special.softmax(scores, axis=0))
     assert_allclose(loss, -(targets * special.log_softmax(scores, axis=0)).sum())
     assert_allclose(errors, probabilities - targets, atol=1e-15)
+
+
+@pytest.mark.parametrize("samples", [1, 40, 3000])
+@pytest.mark.parametrize("lead", [-800, -740, -40, -23, -1, 1, 30, 800])
+@pytest.mark.parametrize("level", [-1000, -740, -700, 0, 700, 709.5, 1000])
+def test_the_loss_keeps_its_digits_at_the_edges_of_what_exp_can_hold(level, lead, samples):
+    """This also pins that NumPy reports overflow and underflow, which cross_entropy relies on."""
+    scores = np.asfortranarray(np.tile([[level + lead], [level], [level]], samples), float)
+    labels = np.zeros(samples, np.uint8)
+    loss, errors = cross_entropy(scores, true_places(labels))
+    expected = -special.log_softmax(scores, axis=0)[0]
+    assert_allclose(loss / samples, expected.mean(), rtol=1e-14, atol=1e-15)
+    assert_allclose(errors, special.softmax(scores, axis=0) - one_hot(labels, 3), atol=1e-15)
+    assert not np.signbit(loss)
 
 
 def test_two_classes_give_the_sigmoid():
@@ -52,14 +68,20 @@ def test_predict_is_argmax_with_ties_and_stacks():
 
 
 @pytest.mark.parametrize("loss", LOSSES.values())
-def test_a_stack_of_scores_has_one_loss_each(loss):
-    stack, targets = np.random.default_rng(0).normal(size=(5, 3, 8)), one_hot(np.arange(8) % 3, 3)
-    assert_allclose(loss(stack, targets)[0], [loss(scores, targets)[0] for scores in stack])
+@pytest.mark.parametrize("size", [1, 1000])
+@pytest.mark.parametrize("samples", [8, 300])
+def test_a_stack_of_scores_has_one_loss_each(loss, size, samples):
+    stack = size * np.random.default_rng(0).normal(size=(5, 3, samples))
+    labels = np.arange(samples) % 3
+    targets = Objective(stack[0], labels, 3, loss=loss).targets(labels)
+    losses, errors = zip(*(loss(scores, targets) for scores in stack), strict=True)
+    assert_allclose(loss(stack, targets)[0], losses)
+    assert_allclose(loss(stack, targets)[1], errors, atol=1e-15)
 
 
 @pytest.mark.parametrize(("loss", "bias", "l2", "reduction"), OPTIONS)
 def test_the_objective_is_the_courses_formula(loss, bias, l2, reduction):
-    X, y = random_problem(0, samples=9000)
+    X, y = random_problem(0, samples=60_000)
     objective = make_objective(X, y, loss, bias, l2, reduction)
     assert len(objective.blocks) > 1
     weights = random_weights(objective)
@@ -75,7 +97,7 @@ def test_the_objective_is_the_courses_formula(loss, bias, l2, reduction):
 @pytest.mark.parametrize("batch", [None, np.array([7, 2, 4500])], ids=["all", "batch"])
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_the_gradient_agrees_with_finite_differences(options, batch):
-    objective = make_objective(*random_problem(0, samples=5000), *options)
+    objective = make_objective(*random_problem(0, samples=51_000), *options)
     weights = random_weights(objective)
     expected = finite_differences(lambda w: objective.at(w, batch).loss, weights)
     assert_allclose(objective.at(weights, batch).gradient, expected, atol=1e-7 * objective.scale)

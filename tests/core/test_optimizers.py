@@ -8,9 +8,10 @@ from numpy.testing import assert_allclose
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
 from softmax_core import SoftmaxRegression
-from softmax_core.losses import Objective, squared_error
+from softmax_core.losses import squared_error
 from softmax_core.model import as_inputs
 from softmax_core.newton import RIDGE, Newton, conjugate_gradients
+from softmax_core.objective import Objective
 from softmax_core.optimizers import shuffled_batches
 from softmax_core.training import descend, make_optimizer
 from tests.core.oracles import finite_differences, mean_loss, random_problem

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from softmax_core import SoftmaxRegression
-from softmax_core.losses import Objective, squared_error
+from softmax_core.losses import squared_error
 from softmax_core.model import as_inputs, predict
 from softmax_core.newton import Newton
+from softmax_core.objective import Objective
 from softmax_core.training import descend
 
 HERE = Path(__file__).resolve().parent

@@ -113,7 +113,7 @@ def test_oscillation_is_no_blow_up():
 
 
 def test_the_measures_are_scikit_learns():
-    data = Layout(classes=12, points=150).generate()
+    data = Split(*[Layout(classes=12, points=1600).generate().train] * 2)
     run = trained(data, steps=12, l2=0.1)
     assert len(run.test_objective.blocks) > 1
     assert np.isnan([run.curves.train_accuracy[0], run.curves.test_accuracy[0]]).all()
