@@ -21,6 +21,7 @@ STUDENTS = 200
 THINKING = 10  # seconds between a student's changes
 CONTROLS = ("Learning rate α", "Iterations", "Spread", "Points a class", "Classes")
 LARGEST_RUN = "classes=12&points=8333&steps=2500&degree=3&seed="
+FINISHED = ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY
 
 
 class Wait(NamedTuple):
@@ -32,6 +33,7 @@ class Student:
     def __init__(self, socket: ClientConnection, query: str) -> None:
         self.socket, self.query = socket, query
         self.sliders: dict[str, Any] = {}
+        self.aside = ""  # the fragment that hears of pauses
         self.picture_at = 0.0  # when the first scene of the latest answer came
 
     async def ask(self, message: BackMsg | None = None) -> Wait:
@@ -47,17 +49,23 @@ class Student:
                 raise RuntimeError(element.exception.message)
             if element.bidi_component.bytes:
                 self.picture_at = self.picture_at or time.perf_counter()
+            self.aside = reply.delta.fragment_id or self.aside
             if element.HasField("slider"):
                 self.sliders[element.slider.label] = element.slider
             if reply.HasField("page_info_changed"):
                 self.query = reply.page_info_changed.query_string
-            finished = reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
-            if reply.HasField("script_finished") and finished:
+            if reply.HasField("script_finished") and reply.script_finished in FINISHED:
                 return self.waited(start)
 
     def waited(self, start: float) -> Wait:
         now = time.perf_counter()
         return Wait((self.picture_at or now) - start, now - start)
+
+    async def report_pause(self) -> None:
+        """As a browser does when playback ends."""
+        message = BackMsg()
+        message.rerun_script.fragment_id = self.aside
+        await self.ask(message)
 
     async def move(self, name: str, option: str) -> Wait:
         message = BackMsg()
@@ -111,7 +119,7 @@ async def all_explore(server: Server, seconds: float, controls: tuple[str, ...])
             while time.monotonic() + THINKING < end:
                 pause = dice.uniform(0.5, 1.5) * THINKING
                 await asyncio.sleep(0.8 * pause)
-                await one.ask()  # a browser reports the end of playback, which is a rerun too
+                await one.report_pause()
                 await asyncio.sleep(0.2 * pause)
                 name, way = undo or (dice.choice(controls), dice.choice([-1, 1]))
                 slider = one.sliders[name]
@@ -136,12 +144,18 @@ async def beside_largest_runs(server: Server) -> list[Wait]:
     return waits
 
 
+def processes(server: Server) -> list[psutil.Process]:
+    """The server and its workers."""
+    main = psutil.Process(server.pid)
+    return [main, *main.children()]
+
+
 async def watch_memory(server: Server, minutes: int) -> tuple[list[Wait], list[int]]:
     exploring = asyncio.create_task(all_explore(server, 60 * minutes, CONTROLS))
     megabytes = []
     for _ in range(minutes):
         await asyncio.sleep(60)
-        megabytes.append(psutil.Process(server.pid).memory_info().rss // 2**20)
+        megabytes.append(sum(one.memory_info().rss for one in processes(server)) // 2**20)
     return await exploring, megabytes
 
 
@@ -169,7 +183,7 @@ def main(minutes: int = 15) -> None:
             "the same, beside three of the largest runs", asyncio.run(beside_largest_runs(server))
         )
         time.sleep(2)
-        busy = psutil.Process(server.pid).cpu_percent(2)
+        busy = sum(one.cpu_percent(1) for one in processes(server))
     print(f"\nOpening is {idle / ours:.1f} times as fast as the idle page.")
     print(f"Memory in MB, minute by minute: {', '.join(map(str, megabytes))}.")
     print(f"Two seconds after the last tab closes, the server uses {busy:.0f}% of a core.")

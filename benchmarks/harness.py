@@ -9,7 +9,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
@@ -78,8 +79,10 @@ def streamlit(script: str | Path, *flags: str) -> tuple[str, ...]:
 
 
 def _listening(port: int) -> bool:
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
-        return True
+    """Whether it answers. The port opens before the app has loaded."""
+    with suppress(OSError), closing(HTTPConnection("127.0.0.1", port, timeout=1)) as connection:
+        connection.request("HEAD", "/")
+        return bool(connection.getresponse())
     return False
 
 

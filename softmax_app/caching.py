@@ -1,4 +1,4 @@
-"""A cache that is bounded by the size of what it holds, where lru_cache can only count."""
+"""Caches for a server that many share, where those of functools fall short."""
 
 import threading
 from collections import OrderedDict
@@ -9,7 +9,10 @@ T = TypeVar("T")
 
 
 class BoundedCache(Generic[T]):
-    """`size` takes the arguments of `make`. What was used longest ago goes first."""
+    """Bounded by the size of what it holds, where lru_cache can only count.
+
+    `size` takes the arguments of `make`. What was used longest ago goes first.
+    """
 
     def __init__(self, make: Callable[..., T], size: Callable[..., float], limit: float) -> None:
         self._make, self._size, self._room = make, size, limit
@@ -26,3 +29,14 @@ class BoundedCache(Generic[T]):
             while self._room < 0:
                 self._room += self._size(*self._entries.popitem(last=False)[0])
             return value
+
+
+class Remembered(Generic[T]):
+    """Like cached_property, which in Python 3.11 makes every visitor wait for any other's."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: Any, _: type) -> T:
+        value = vars(instance)[self._compute.__name__] = self._compute(instance)
+        return value

@@ -1,9 +1,8 @@
 """Settings made real: their data and run, computed so that a class can share one server.
 
-Python trains one run at a time however many threads ask, and threads that take turns at every
-step only slow each other down. So work queues in two lanes: quick runs go whole, one after
-another, and long runs go a slice at a time, behind them. Only a run's first few steps skip the
-queue, so that there is something to show at once.
+A run's first few steps are taken at once, so that there is something to show. The rest of a quick
+run goes to a worker. Long runs take turns in one lane, a slice at a time, and give way to the
+quick ones.
 """
 
 import copy
@@ -11,20 +10,21 @@ import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
-from softmax_app.caching import BoundedCache
+from softmax_app import workers
+from softmax_app.caching import BoundedCache, Remembered
 from softmax_app.pacing import clock
 from softmax_app.settings import Settings
 from softmax_app.sources import Refusal, Upload, load_data
-from softmax_core.datasets import Split
 from softmax_core.diagnosis import BUDGET, Diagnosis, diagnose, racing_rates
 from softmax_core.model import Floats
 from softmax_core.references import found_optimum, optimum_recipe, scikit_learn_weights
 from softmax_core.runs import SNAPSHOTS, Recipe, Run
+from softmax_core.samples import Split
 
 T = TypeVar("T")
 
@@ -34,7 +34,6 @@ FIRST_SLICE = 0.004  # seconds; enough for playback to start on
 SLICE = 0.03
 MOST_SHARED_POINTS = 5000
 
-_quick_lane = ThreadPoolExecutor(1, "quick-lane")
 _long_lane = ThreadPoolExecutor(1, "long-lane")
 
 
@@ -44,14 +43,25 @@ class Training:
     def __init__(self, data: Split, recipe: Recipe) -> None:
         self._run = Run(data, recipe)
         self._lock = threading.Lock()
+        self.quick = recipe.most_steps * (_scores(data) + STEP_OVERHEAD) <= QUICK
 
     @property
     def result(self) -> Run | None:
         return self._run if self._run.finished else None
 
-    def advance(self, seconds: float = math.inf) -> Run:
+    def advance(self, seconds: float) -> Run:
         with self._lock:
             return self.result or copy.copy(self._run.advance(seconds))
+
+    def finish(self) -> Run:
+        with self._lock:
+            if self.quick and not self._run.finished:
+                workers.finish(self._run)
+            return self.result or self._run.advance()
+
+
+def _scores(data: Split) -> int:
+    return len(data.train.y) * data.train.classes
 
 
 def _size_in_bytes(data: Split, recipe: Recipe) -> float:
@@ -77,13 +87,12 @@ class Experiment:
         self.data = _shared_data(settings.data_only) if shared else load_data(settings, upload)
         self._train: Callable[[Split, Recipe], Training] = _shared_training if shared else Training
 
-        train = self.data.split.train
-        scores = len(train.y) * train.classes
+        points, scores = len(self.data.split.train.y), _scores(self.data.split)
         if recipe.most_steps * scores > BUDGET:
-            raise Refusal("notice.over_budget", points=len(train.y), most=int(BUDGET // scores))
-        self.quick = recipe.most_steps * (scores + STEP_OVERHEAD) <= QUICK
+            raise Refusal("notice.over_budget", points=points, most=int(BUDGET // scores))
         self.stopped = False
         self._training = self._train(self.data.split, recipe)
+        self.quick = self._training.quick
         self.run: Run = self._training.result or self._training.advance(FIRST_SLICE)
 
     @property
@@ -91,8 +100,10 @@ class Experiment:
         return not (self.run.finished or self.stopped)
 
     def advance(self) -> None:
-        seconds = math.inf if self.quick else SLICE
-        self.run = self._training.result or self._queue(self._training.advance, seconds)
+        if self.quick:
+            self.run = self._training.finish()
+        else:
+            self.run = self._training.result or self._queue(self._training.advance, SLICE)
 
     def finish(self) -> Run:
         while self.computing:
@@ -105,28 +116,26 @@ class Experiment:
 
     def _queue(self, work: Callable[..., T], *arguments: object) -> T:
         if self.quick:
-            return _quick_lane.submit(work, *arguments).result()
-        _quick_lane.submit(lambda: None).result()  # let the quick runs that are waiting go first
+            return work(*arguments)
+        workers.wait_for_those_waiting()
         return _long_lane.submit(work, *arguments).result()
 
     def _trial(self, recipe: Recipe) -> Run:
-        return self._train(self.data.split, recipe).advance()
+        return self._train(self.data.split, recipe).finish()
 
-    @cached_property
+    @Remembered
     def diagnosis(self) -> Diagnosis:
-        if self.quick:  # its trials are mostly shared, so it need not queue a second time
-            return diagnose(self.run, self._trial)
         return self._queue(diagnose, self.run, self._trial)
 
     def racing_rates(self) -> tuple[float, float, float]:
         return self._queue(racing_rates, self.run, self._trial)
 
-    @cached_property
+    @Remembered
     def optimum(self) -> tuple[Floats, float] | None:
         """The best weights and their mean loss; None where the loss falls for ever."""
         best = self._queue(self._trial, optimum_recipe(self.run.recipe))
         return (best.weights[-1], best.losses[-1]) if found_optimum(best) else None
 
-    @cached_property
+    @Remembered
     def scikit_learn(self) -> Floats | None:
         return self._queue(scikit_learn_weights, self.run)

@@ -1,22 +1,17 @@
 """From Settings to data: generated, built in or uploaded, with the user's edits applied."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from softmax_app.caching import Remembered
 from softmax_app.settings import NO_FEATURE, Added, Removed, Settings
-from softmax_core.datasets import (
-    CLASSICS,
-    THREE_POINTS,
-    Dataset,
-    Split,
-    classic_table,
-    stratified_split,
-)
+from softmax_core.datasets import CLASSICS, THREE_POINTS, classic_table, stratified_split
 from softmax_core.model import Integers
+from softmax_core.samples import Dataset, Split
 from softmax_core.tables import (
     TableDataset,
     dataset_from_table,
@@ -47,11 +42,11 @@ class Table:
             )
         )
 
-    @cached_property
+    @Remembered
     def numeric(self) -> list[str]:
         return numeric_columns(self.frame)
 
-    @cached_property
+    @Remembered
     def guess(self) -> tuple[Any, str]:
         return guess_columns(self.frame)
 

@@ -1,39 +1,17 @@
 """Data to learn from: generated layouts, three classic tables, and the test split."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_iris, load_wine, make_blobs, make_moons
 
 from softmax_core.model import Floats, Integers
+from softmax_core.samples import Dataset, Split
 
 TEST_SHARE = 0.25
-
-
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    """X has one row a sample, in the data's own units; y has labels 0..c−1."""
-
-    X: Floats
-    y: Integers
-    class_names: tuple[str, ...]
-    feature_names: tuple[str, ...]
-
-    @property
-    def classes(self) -> int:
-        return len(self.class_names)
-
-    def rows(self, chosen: Integers) -> "Dataset":
-        return replace(self, X=self.X[chosen], y=self.y[chosen])
-
-
-class Split(NamedTuple):
-    train: Dataset
-    test: Dataset
 
 
 def stratified_split(data: Dataset, seed: int) -> Split:

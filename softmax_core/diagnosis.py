@@ -6,7 +6,6 @@ worse than none, so a check that blames a setting first tries the alternative.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -46,7 +45,7 @@ class Diagnosis:
 
 
 class Case:
-    """The evidence about one finished run. Whatever is costly waits until a check asks."""
+    """The evidence about one finished run. Trials of other recipes wait until a check asks."""
 
     def __init__(self, run: Run, trial: Trial) -> None:
         self.run, self.recipe = run, run.recipe
@@ -60,9 +59,10 @@ class Case:
         changed = int(np.flatnonzero(rates != self.rate).max(initial=-1)) + 1
         self.recent = self.losses[changed:]  # since the learning rate last changed
         self.bounces = bounces(self.recent, self.first)
+        self.floor = self._floor()
+        self.gap = self.level - self.floor
 
-    @cached_property
-    def floor(self) -> float:
+    def _floor(self) -> float:
         """The lowest loss that this model can reach."""
         if not self.trials.sampled:
             return min(float(self.optimum(self.recipe).losses[-1]), float(self.losses.min()))
@@ -73,10 +73,6 @@ class Case:
         for _ in range(3):
             here = newton.step(here, 0)
         return min(here.loss / objective.scale, float(self.losses.min()))
-
-    @property
-    def gap(self) -> float:
-        return self.level - self.floor
 
     def optimum(self, recipe: Recipe) -> Run:
         return self.trials.run(optimum_recipe(recipe))

@@ -26,7 +26,8 @@ def _scored(stack: Floats, objective: Objective) -> Iterator[tuple[slice, Floats
         together = max(1, AT_ONCE // (objective.classes * len(block.labels)))
         for start in range(0, len(stack), together):
             which = slice(start, start + together)
-            yield which, stack[which] @ block.inputs, block
+            scores = stack[which].reshape(-1, len(block.inputs)) @ block.inputs  # in one product
+            yield which, scores.reshape(-1, objective.classes, len(block.labels)), block
 
 
 def _accuracy_and_loss(stack: Floats, objective: Objective, with_loss: bool) -> Floats:

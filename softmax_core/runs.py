@@ -2,19 +2,20 @@
 
 import math
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from softmax_core.datasets import Dataset, Split
 from softmax_core.features import Features, fit_features
 from softmax_core.losses import LOSSES
 from softmax_core.metrics import Curves, measure
 from softmax_core.model import Floats, Integers
-from softmax_core.objective import Objective
+from softmax_core.objective import Objective, Position
+from softmax_core.samples import Dataset, Split
 from softmax_core.training import DIVERGED, descend, make_optimizer
+
+Snapshot = tuple[int, Floats, Integers | None]  # step, weights, and what the next step learns from
 
 SNAPSHOTS = 2000
 NEWTON_STEPS = 100  # it needs about ten
@@ -68,12 +69,6 @@ class Recipe:
         return self.learning_rates()[min(step, self.most_steps - 1)]
 
 
-class Snapshot(NamedTuple):
-    step: int
-    weights: Floats
-    batch: Integers | None  # what the next step learns from
-
-
 def snapshot_steps(steps: int) -> Integers:
     """Every step of a short run; of a long one, all the early steps and then ever fewer."""
     if steps <= SNAPSHOTS:
@@ -104,45 +99,44 @@ class Run:
         self.next_weights = np.empty(shape)  # one step later, even after the last
         self.batches: list[Integers | None] = []
         self.curves = Curves(*np.empty((4, 0)))
-        self._losses: list[float] = []
-        self._kept: list[Snapshot] = []
-        self._successors: list[Floats] = []
-        self._training = self._train()
+        tol = NEWTON_TOL if recipe.optimizer == "newton" else 0
+        self._descent = enumerate(descend(self.optimizer, recipe.learning_rates(), tol))
+        self._latest: tuple[int, Position]
 
     def advance(self, seconds: float = math.inf) -> "Run":
-        deadline = time.perf_counter() + seconds
-        finished = True
+        if self.finished:
+            return self
+        deadline, finished = time.perf_counter() + seconds, False
+        wanted = set(snapshot_steps(self.recipe.most_steps).tolist())
+        losses, snapshots, successors = [], [], []
         with np.errstate(over="ignore", invalid="ignore"):  # blowing up is a result, too
-            for _ in self._training:
+            for step, here in self._descent:
+                self._latest = step, here
+                losses.append(here.loss)
+                if step - 1 in wanted:
+                    successors.append(here.weights)
+                if step in wanted:
+                    snapshots.append((step, here.weights, self.optimizer.batch))
                 if time.perf_counter() > deadline:
-                    finished = False
                     break
-            self._publish()
+            else:
+                (step, here), finished = self._latest, True
+                if step not in wanted:
+                    snapshots.append((step, here.weights, self.optimizer.batch))
+                successors.append(self.optimizer.step(here, self.recipe.rate_at(step)).weights)
+            self._append(losses, snapshots, successors)
         self.finished = finished
         return self
 
-    def _train(self) -> Iterator[None]:
-        recipe = self.recipe
-        wanted = set(snapshot_steps(recipe.most_steps).tolist())
-        tol = NEWTON_TOL if recipe.optimizer == "newton" else 0
-        for step, here in enumerate(descend(self.optimizer, recipe.learning_rates(), tol)):
-            self._losses.append(here.loss)
-            if step - 1 in wanted:
-                self._successors.append(here.weights)
-            if step in wanted:
-                self._kept.append(Snapshot(step, here.weights, self.optimizer.batch))
-            yield
-        if step not in wanted:
-            self._kept.append(Snapshot(step, here.weights, self.optimizer.batch))
-        self._successors.append(self.optimizer.step(here, recipe.rate_at(step)).weights)
-
-    def _publish(self) -> None:
-        """Measure the new snapshots. Arrays are replaced, so a copy of a run holds still."""
-        self.losses = np.append(self.losses, self._losses)
-        if self._successors:
-            self.next_weights = np.concatenate([self.next_weights, np.array(self._successors)])
-        if self._kept:
-            steps, weights, batches = zip(*self._kept, strict=True)
+    def _append(
+        self, losses: list[float], snapshots: list[Snapshot], successors: list[Floats]
+    ) -> None:
+        """Arrays are replaced rather than changed, so a copy of a run holds still."""
+        self.losses = np.append(self.losses, losses)
+        if successors:
+            self.next_weights = np.concatenate([self.next_weights, np.array(successors)])
+        if snapshots:
+            steps, weights, batches = zip(*snapshots, strict=True)
             stack = np.array(weights)
             new = measure(stack, self.objective, self.test_objective)
             self.curves = Curves(*map(np.append, self.curves, new))
@@ -150,7 +144,16 @@ class Run:
             # A copy, or each batch would keep its whole pass's order in memory.
             self.batches = self.batches + [b if b is None else b.copy() for b in batches]
             self.steps = np.append(self.steps, steps)
-        self._losses, self._kept, self._successors = [], [], []
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """All that training has found, as plain data."""
+        names = "losses", "steps", "weights", "next_weights", "batches", "curves", "finished"
+        return {name: getattr(self, name) for name in names}
+
+    def finish_from(self, record: dict[str, Any]) -> None:
+        """Take over the record of the same run, finished elsewhere."""
+        vars(self).update(record, _descent=None)
 
     @property
     def last_step(self) -> int:

@@ -7,8 +7,8 @@ import numpy as np
 
 from softmax_app.charts.style import COLOURS, SYMBOLS, Figure, axis, packed, plain
 from softmax_app.notation import SUBSCRIPTS
-from softmax_core.datasets import Dataset
 from softmax_core.model import Floats, Integers
+from softmax_core.samples import Dataset
 
 MOST_DRAWN = 3000
 

@@ -20,7 +20,8 @@ from softmax_app.text import LANGUAGES
 HERE = Path(__file__).parent
 PAGES = {"playground": show_playground, "derivation": show_derivation, "lessons": show_lesson}
 TURNS = {"derivation": turn_chapter, "lessons": turn_lesson}
-STYLE = assets.STYLE + (HERE / "page.css").read_text(encoding="utf-8")
+# On one line, because Streamlit goes through the lines on every rerun.
+STYLE = " ".join((assets.STYLE + (HERE / "page.css").read_text(encoding="utf-8")).split())
 ICON = (HERE / "icon.svg").read_text(encoding="utf-8")
 
 

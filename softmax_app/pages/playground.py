@@ -29,8 +29,10 @@ def show_playground(visit: Visit) -> None:
         if visit.settings not in runs:
             say(t("compare.full"), "notice")
 
+    # A panel, and "carry on" among the optimiser's controls, speak of the step that is shown.
+    alone = visit.playback.started and not (panel or st.session_state.get("fold-optimizer"))
     with st.container(key="stage", horizontal=True):
-        stage.show_stage(visit, view)
+        stage.show_stage(visit, view, alone=alone)
         if panel == "table":
             with st.container(key="panel"):
                 show_preview(visit)
@@ -51,6 +53,8 @@ def show_playground(visit: Visit) -> None:
         with st.sidebar:
             show_sidebar(visit)
 
+    if alone:
+        stage.serve_alone(visit)
     with verdict:
         stage.compute_on(visit)
         if visit.experiments and visit.playback.started:

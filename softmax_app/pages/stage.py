@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -12,8 +13,8 @@ from softmax_app.pages import drawing
 from softmax_app.pages.markup import reason, say
 from softmax_app.pages.visit import Spot, Visit
 from softmax_app.pages.widgets import button
-from softmax_app.player.component import show_player
-from softmax_app.scene import build_scene
+from softmax_app.player.component import listen_aside, send_whole, show_player
+from softmax_app.scene import Scene, build_scene
 from softmax_app.settings import Settings, View
 from softmax_app.sources import Refusal
 from softmax_core.tables import TableError
@@ -57,20 +58,41 @@ def focus(visit: Visit) -> int:
     return shown.index(visit.settings) if visit.settings in shown else len(shown) - 1
 
 
-def show_stage(visit: Visit, view: View, measure: str = "loss") -> None:
-    if not visit.experiments:
-        return
+def _scene(visit: Visit, view: View, measure: str, alone: bool) -> Scene:
     playback = visit.playback
-    scene = build_scene(visit.experiments, view, measure, focus(visit)) | {
-        "cue": {"id": visit.playback.id, "action": playback.action, "from": playback.start},
+    return build_scene(visit.experiments, view, measure, focus(visit)) | {
+        "cue": {"id": playback.id, "action": playback.action, "from": playback.start},
         "inspecting": view.page == "playground" and view.panel in ("point", "weights", "errors"),
         "drawing": visit.tool is not None,
         "spot": visit.spot._asdict() if visit.spot and view.panel == "point" else None,
         "order": visit.order,
         "heard": visit.heard["player"],
+        "alone": alone,
     }
-    with st.container(key="player"):
-        show_player(scene, lambda events: _hear(visit, events), lambda film: _film(visit, film))
+
+
+def show_stage(visit: Visit, view: View, measure: str = "loss", alone: bool = False) -> None:
+    """`alone`: nothing else on the page follows the player, so `serve_alone` can spare reruns."""
+    if visit.experiments:
+        scene = _scene(visit, view, measure, alone)
+        with st.container(key="player"):
+            show_player(scene, partial(_hear, visit), partial(_film, visit))
+
+
+def serve_alone(visit: Visit) -> None:
+    """Send the rest of a quick run, and hear of pauses, without going through the whole page."""
+
+    def overhear(events: list[dict[str, Any]]) -> None:
+        spoke = visit.control_spoke
+        _hear(visit, events)
+        visit.control_spoke = spoke  # a pause leaves the URL as it is
+
+    with st.container(key="offstage"):
+        listen_aside(overhear)
+        waiting = [experiment for experiment in visit.experiments if experiment.computing]
+        if waiting and all(experiment.quick for experiment in waiting):
+            _finish_quick_runs(visit)
+            send_whole(_scene(visit, visit.view, "loss", alone=True))
 
 
 def _hear(visit: Visit, events: list[dict[str, Any]]) -> None:

@@ -17,8 +17,8 @@ from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, calling
 from softmax_app.scene import build_scene, namer
 from softmax_app.settings import View
-from softmax_core.datasets import Split
 from softmax_core.runs import Run
+from softmax_core.samples import Split
 
 
 def show_exports(visit: Visit, view: View, words: Words, measure: str = "loss") -> None:

@@ -44,6 +44,18 @@ def show_player(
     )
 
 
+def send_whole(scene: dict[str, Any]) -> None:
+    """Follow up a scene of a run's first steps; a page cannot show one component twice."""
+    _component("mount.js", "takeWhole")(key="whole", data=_as_bytes(scene))
+
+
+@st.fragment
+def listen_aside(on_events: Callable[[Any], None]) -> None:
+    """Events that come this way rerun only this fragment."""
+    listener = _passing("aside", "events", on_events)
+    _component("mount.js", "speakAside")(key="aside", on_events_change=listener)
+
+
 def show_figure(figure: dict[str, Any], summary: str, **options: Any) -> None:
     """A plotly figure that changes in place, where st.plotly_chart would flash."""
     data = _as_bytes({**figure, "summary": summary, **options})

@@ -29,6 +29,12 @@ def catalogue(lang: str) -> dict[str, str]:
     return texts
 
 
+@cache
+def _section(lang: str, prefix: str) -> list[tuple[str, str]]:
+    texts = catalogue(lang).items()
+    return [(key.removeprefix(prefix), text) for key, text in texts if key.startswith(prefix)]
+
+
 @dataclass(frozen=True)
 class Text:
     """`Text("zh")("player.play")` is the text of that key, with its placeholders filled in."""
@@ -40,8 +46,7 @@ class Text:
 
     def section(self, name: str) -> dict[str, str]:
         """The texts of one table, placeholders and all."""
-        texts = catalogue(self.lang).items()
-        return {key[len(name) + 1 :]: text for key, text in texts if key.startswith(f"{name}.")}
+        return dict(_section(self.lang, f"{name}."))
 
     def name(self, name: str) -> str:
         """A column or class of the built-in tables, in this language."""

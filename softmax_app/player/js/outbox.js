@@ -1,17 +1,17 @@
 /** Streamlit keeps only a component's last value, so events are sent until Python has heard. */
 export class Outbox {
   /** @type {{serial: number}[]} */
-  #unheard = [];
+  unheard = [];
   #serial = 0;
 
-  /** All that must be sent now. @param {object} event */
+  /** @param {object} event */
   add(event) {
     this.#serial = Math.max(this.#serial + 1, Date.now());
-    return (this.#unheard = [...this.#unheard, { ...event, serial: this.#serial }]);
+    this.unheard = [...this.unheard, { ...event, serial: this.#serial }];
   }
 
   /** @param {number} serial the last that Python has heard */
   heard(serial) {
-    this.#unheard = this.#unheard.filter((event) => event.serial > serial);
+    this.unheard = this.unheard.filter((event) => event.serial > serial);
   }
 }

@@ -19,7 +19,9 @@ function turn(event) {
   if (!by || !latest?.data.turns || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   event.stopPropagation(); // or a slider with the focus would move too
-  if (!event.repeat) latest.setStateValue("turns", outbox.add({ by }));
+  if (event.repeat) return;
+  outbox.add({ by });
+  latest.setStateValue("turns", outbox.unheard);
 }
 
 addEventListener("keydown", turn, true);

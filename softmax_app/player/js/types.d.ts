@@ -55,6 +55,7 @@ type Scene = {
   spot?: Spot | null;
   order?: Order | null;
   heard?: number;
+  alone?: boolean;
 };
 
 /** The picture is `mix` of the way from one time to another. Numbers belong to `clock`. */
