@@ -108,16 +108,16 @@ async def all_open(server: Server) -> list[Wait]:
 async def all_explore(server: Server, seconds: float, controls: tuple[str, ...]) -> list[Wait]:
     """Each student moves a control by one stop, and the next time moves it back."""
     waits: list[Wait] = []
-    end = time.monotonic() + THINKING + seconds
+    everyone = asyncio.Barrier(STUDENTS)
 
     async def explores(number: int) -> None:
         dice = random.Random(number)
         await asyncio.sleep(dice.uniform(0, THINKING))
         async with student(server, own_rate(number)) as one:
             await one.ask()
-            undo = None
-            while time.monotonic() + THINKING < end:
-                pause = dice.uniform(0.5, 1.5) * THINKING
+            await everyone.wait()
+            end, undo, pause = time.monotonic() + seconds, None, dice.uniform(0, THINKING)
+            while time.monotonic() + pause < end:
                 await asyncio.sleep(0.8 * pause)
                 await one.report_pause()
                 await asyncio.sleep(0.2 * pause)
@@ -125,6 +125,7 @@ async def all_explore(server: Server, seconds: float, controls: tuple[str, ...])
                 slider = one.sliders[name]
                 waits.append(await one.move(name, slider.options[int(slider.default[0]) + way]))
                 undo = None if undo else (name, -way)
+                pause = dice.uniform(0.5, 1.5) * THINKING
 
     await asyncio.wait_for(asyncio.gather(*map(explores, range(STUDENTS))), seconds + 300)
     return waits

@@ -8,9 +8,10 @@ quick ones.
 import copy
 import math
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -32,9 +33,30 @@ QUICK = 5e6  # steps × points × classes, about a tenth of a second
 STEP_OVERHEAD = 1500  # what a step costs before it has any points
 FIRST_SLICE = 0.004  # seconds; enough for playback to start on
 SLICE = 0.03
+REST = 0.3
 MOST_SHARED_POINTS = 5000
 
-_long_lane = ThreadPoolExecutor(1, "long-lane")
+
+class LongLane:
+    """Long work, one piece after another. While others ask for quick runs, it mostly rests."""
+
+    def __init__(self) -> None:
+        self._turn = ThreadPoolExecutor(1, "long-lane")
+        self._busy_until = 0.0
+
+    def give_way(self) -> None:
+        self._busy_until = time.monotonic() + REST
+
+    def run(self, work: Callable[[], T]) -> T:
+        def in_turn() -> T:
+            if time.monotonic() < self._busy_until:
+                time.sleep(REST)
+            return work()
+
+        return self._turn.submit(in_turn).result()
+
+
+_long_lane = LongLane()
 
 
 class Training:
@@ -93,6 +115,8 @@ class Experiment:
         self.stopped = False
         self._training = self._train(self.data.split, recipe)
         self.quick = self._training.quick
+        if self.quick:
+            _long_lane.give_way()
         self.run: Run = self._training.result or self._training.advance(FIRST_SLICE)
 
     @property
@@ -115,10 +139,7 @@ class Experiment:
         return int(np.searchsorted(clock(self.run, by), time, side="right")) - 1
 
     def _queue(self, work: Callable[..., T], *arguments: object) -> T:
-        if self.quick:
-            return work(*arguments)
-        workers.wait_for_those_waiting()
-        return _long_lane.submit(work, *arguments).result()
+        return work(*arguments) if self.quick else _long_lane.run(partial(work, *arguments))
 
     def _trial(self, recipe: Recipe) -> Run:
         return self._train(self.data.split, recipe).finish()

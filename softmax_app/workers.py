@@ -34,10 +34,6 @@ def finish(run: Run) -> None:
         run.advance()
 
 
-def wait_for_those_waiting() -> None:
-    _queue.submit(lambda: None).result()
-
-
 def _ask(data: Split, recipe: Recipe) -> dict[str, Any] | None:
     """The run's record, or None if the worker has gone. The next run then starts another."""
     try:
