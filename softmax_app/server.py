@@ -5,7 +5,9 @@ import gzip
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
+from pathlib import Path
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -17,6 +19,9 @@ from threadpoolctl import threadpool_limits
 from softmax_app.experiment import Experiment
 from softmax_app.player.assets import PLOTLY, folder, scripts
 from softmax_app.settings import Settings
+
+# Streamlit asks for these only once the page has come, and the first picture waits for them.
+LATE_MODULES = "BidiComponent", "serialization", "recordbatch", "_arrayReduce", "Html", "purify"
 
 
 @cache
@@ -39,12 +44,15 @@ ROUTES = [Route("/{base:path}lab-scripts/{version}/{name}", _script)]
 
 
 def _announcing_scripts(app: ASGIApp) -> ASGIApp:
-    """Lets the browser fetch our scripts while it is still starting Streamlit's."""
-    hints = ", ".join(
-        f"<{folder()}/{name}>; rel={'preload; as=script' if name == PLOTLY else 'modulepreload'}"
-        for name in scripts()
-        if name != "standalone.js"
-    ).encode()
+    """Lets the browser fetch what the first picture needs while it is still starting Streamlit."""
+    streamlits = Path(st.__file__).parent / "static" / "static" / "js"
+    modules = [
+        f"static/js/{path.name}"
+        for name in LATE_MODULES
+        for path in streamlits.glob(f"{name}.*.js")
+    ]
+    modules += [f"{folder()}/{name}" for name in scripts() if name not in (PLOTLY, "standalone.js")]
+    hints = ", ".join(f"<{module}>; rel=modulepreload" for module in modules).encode()
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_hints(message: Message) -> None:

@@ -11,7 +11,7 @@ from softmax_app.experiment import Experiment
 from softmax_app.exports.gif import looping_gif
 from softmax_app.pages import drawing
 from softmax_app.pages.markup import reason, say
-from softmax_app.pages.visit import Spot, Visit
+from softmax_app.pages.visit import Spot, Visit, current_visit
 from softmax_app.pages.widgets import button
 from softmax_app.player.component import listen_aside, send_whole, show_player
 from softmax_app.scene import Scene, build_scene
@@ -158,13 +158,13 @@ def compute_on(visit: Visit) -> None:
     if all(experiment.quick for experiment in waiting):
         _finish_quick_runs(visit)
         st.rerun()
-    bar = st.empty()
+    done = sum(experiment.run.last_step for experiment in visit.experiments)
+    total = sum(experiment.run.recipe.most_steps for experiment in visit.experiments)
+    st.progress(done / total, visit.t("run.computing", done=done, total=total))
     button(visit, "run.stop", lambda: _stop(visit), icon=":material/stop:")
     deadline = time.monotonic() + SCENE_EVERY
     while waiting and time.monotonic() < deadline:
-        done = sum(experiment.run.last_step for experiment in visit.experiments)
-        total = sum(experiment.run.recipe.most_steps for experiment in visit.experiments)
-        bar.progress(done / total, visit.t("run.computing", done=done, total=total))
+        current_visit()  # Streamlit can end a script only where it is called
         for experiment in waiting:
             experiment.advance()
         waiting = [experiment for experiment in waiting if experiment.computing]
