@@ -159,6 +159,7 @@ class Lab:
         """Wait until the player has reported, and Python has answered."""
         self.page.wait_for_timeout(250)
         self.page.wait_for_selector("[data-test-script-state=notRunning]")
+        self.page.wait_for_selector(".lab-waiting", state="detached")
 
     def upload(self, name: str, content: bytes) -> None:
         file: Any = {"name": name, "mimeType": "text/csv", "buffer": content}

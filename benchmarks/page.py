@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from statistics import median
+from typing import NamedTuple
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Locator, sync_playwright
 
 from benchmarks.harness import NO_BROWSER, Lab, find_browser, serve, streamlit
 from benchmarks.report import row, table
@@ -40,13 +41,26 @@ COUNT_PAINTS = """() => {
     window.paints = 0;
     pen.reset = () => { paints++; reset(); };
 }"""
-# From the user's last key or click to the frame after the page first matches.
+# From the user's last key or click to the frame after the page first matches, and to the first
+# sign of progress: the bar along the top, or the spinner in a download button.
 STOPWATCH = """(condition) => {
     const met = new Function(`const $ = (s) => document.querySelector(s); return ${condition}`);
     let start;
     for (const type of ["keydown", "pointerup", "change"]) {
         addEventListener(type, (event) => (start = event.timeStamp), { capture: true, once: true });
     }
+    window.sign = Infinity;
+    const signs = ".lab-waiting, [data-testid=stSpinnerIcon]";
+    const look = () => {
+        const shown = start && [...document.querySelectorAll(signs)].find((s) => s.offsetWidth);
+        if (!shown) return requestAnimationFrame(look);
+        const [growing] = shown.matches(".lab-waiting") ? shown.getAnimations() : [];
+        const due = growing ? growing.startTime + growing.effect.getTiming().delay : 0;
+        const drawn = performance.now();
+        const confirm = () => shown.isConnected && (sign = Math.max(drawn, due) - start);
+        setTimeout(confirm, due - drawn);
+    };
+    look();
     window.elapsed = new Promise((done) => {
         const drawn = new MessageChannel();  // its message comes once the frame has been drawn
         drawn.port1.onmessage = () => done(performance.now() - start);
@@ -123,35 +137,45 @@ def time_opening(browser: Browser, url: str) -> None:
         row(name, *(f"{median(one[key] for one in seen):,.0f}" for key in ("picture", "whole")))
 
 
-def answer_time(lab: Lab, action: Callable[[], object], condition: str = "") -> float:
+class Answer(NamedTuple):
+    result: float  # milliseconds
+    sign: float  # until progress is shown
+
+    def __str__(self) -> str:
+        waited = f" ({self.sign:,.0f})" if self.result > 200 and self.sign < self.result else ""
+        return f"{self.result:,.0f}{waited}"
+
+
+def answer_time(lab: Lab, action: Callable[[], object], condition: str = "") -> Answer:
     """With no condition, until the first frame of a new run."""
     lab.settle()
     cue = "$('.lab[data-cue]')?.dataset.cue"
     before = lab.page.evaluate("document.querySelector('.lab[data-cue]')?.dataset.cue")
     lab.page.evaluate(STOPWATCH, condition or f"{cue} && {cue} !== '{before}'")
     action()
-    return lab.page.evaluate("Promise.race([elapsed, new Promise((r) => setTimeout(r, 6e4, NaN))])")
+    result = lab.page.evaluate(
+        "Promise.race([elapsed, new Promise((_, no) => setTimeout(no, 3e4))])"
+    )
+    return Answer(result, lab.page.evaluate("sign"))
 
 
 def showing(text: str, where: str = "body") -> str:
     return f"$({where!r})?.textContent.includes({text!r})"
 
 
-def download_time(lab: Lab, *buttons: str) -> float:
+def download_time(lab: Lab, control: Locator) -> Answer:
+    lab.settle()
+    lab.page.evaluate(STOPWATCH, "false")
     start = time.perf_counter()
-    for name in buttons[:-1]:
-        lab.button(name).click()
-    lab.download(
-        lab.button(buttons[-1]).or_(lab.page.get_by_role("menuitem", name=buttons[-1], exact=True))
-    )
-    return 1000 * (time.perf_counter() - start)
+    lab.download(control)
+    return Answer(1000 * (time.perf_counter() - start), lab.page.evaluate("sign"))
 
 
-def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, float]]:
+def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, Answer]]:
     lab.open(query)
     for name in "Learning rate α", "Iterations", "Spread", "Points a class", "Classes":
         presses = (partial(lab.slider(name).press, f"Arrow{way}") for way in ("Left", "Right") * 2)
-        yield name, median(answer_time(lab, press) for press in presses)
+        yield name, sorted(answer_time(lab, press) for press in presses)[2]
     lab.open(query)
     yield "unfold Model", answer_time(lab, partial(lab.unfold, "Model"), showing("Standardise"))
     for name in "Bias", "Standardise":
@@ -178,10 +202,11 @@ def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, float]]:
 
     lab.open(f"{query}&panel=export").to_end()
     for name in "Web page", "Data CSV", "Loss CSV", "Weights CSV", "Notebook":
-        yield name, download_time(lab, name)
+        yield name, download_time(lab, lab.button(name))
     for name in "PNG", "SVG":
-        yield name, download_time(lab, name, "Map")
-    yield "GIF", download_time(lab, "Make a GIF", "Save the GIF")
+        lab.button(name).click()
+        yield name, download_time(lab, lab.page.get_by_role("menuitem", name="Map", exact=True))
+    yield "GIF", answer_time(lab, lab.button("Make a GIF").click, showing("Save the GIF"))
 
     measurements(rows).to_csv(file := io.BytesIO(), index=False)
     lab.choose("Data", "Your own file")
@@ -193,18 +218,21 @@ def time_features(browser: Browser, url: str) -> None:
     with window(browser, url) as lab:
         small, large = dict(features(lab, "", 300)), dict(features(lab, LARGE, 98_000))
         for name in small:
-            row(name, f"{small[name]:,.0f}", f"{large[name]:,.0f}")
+            row(name, small[name], large[name])
 
+
+def time_turns(browser: Browser, url: str) -> None:
+    with window(browser, url) as lab:
         table("From PageDown to the next chapter or lesson, in ms", ["", "in order"])
         turn = partial(lab.page.keyboard.press, "PageDown")
         lab.open("chapter=1", wait_for=".lab-frame")
         times = [answer_time(lab, turn, showing(f"{n}. ", "h1")) for n in range(2, 6)]
-        row("chapters 2–5", ", ".join(f"{t:.0f}" for t in times))
+        row("chapters 2–5", ", ".join(map(str, times)))
         times = []
         for n in range(2, 12):
             lab.open(f"lesson={n - 1}&stage=answer", wait_for=".lab-answer")
             times.append(answer_time(lab, turn, showing("2. ", "h1") if n == 2 else ""))
-        row("lessons 2–11", ", ".join(f"{t:.0f}" for t in times))
+        row("lessons 2–11", ", ".join(map(str, times)))
 
 
 def main() -> None:
@@ -212,5 +240,5 @@ def main() -> None:
         raise SystemExit(NO_BROWSER)
     with sync_playwright() as playwright, serve() as server:
         browser = playwright.chromium.launch(executable_path=path)
-        for measure in time_opening, time_frames, time_features:
+        for measure in time_opening, time_frames, time_features, time_turns:
             measure(browser, server.url)

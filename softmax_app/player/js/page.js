@@ -1,6 +1,7 @@
-/** What belongs to the page as a whole: its language, and a clicker's two keys. */
+/** What belongs to the page as a whole: its language, a clicker's two keys, and waiting. */
 
 import { Outbox } from "./outbox.js";
+import { awaitAnswer } from "./waiting.js";
 
 const outbox = new Outbox();
 /** @type {Component} */
@@ -24,4 +25,5 @@ function turn(event) {
   latest.setStateValue("turns", outbox.unheard);
 }
 
+for (const type of ["keydown", "pointerup", "change"]) addEventListener(type, awaitAnswer, true);
 addEventListener("keydown", turn, true);

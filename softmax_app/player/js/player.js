@@ -274,10 +274,13 @@ export class Player {
     const caption = this.runs.length > 1 && name === "curves" ? "" : this.#caption(name);
     // Gliding weights belong to no step, and a picture should.
     this.paint({ clock, from: clock, to: clock, mix: 0 });
-    download(
-      await picture(chart, format, caption),
-      `softmax-${name.replace(/\d/, (i) => `-${"abcd"[Number(i)]}`)}-${clock}.${format}`,
-    );
+    const title = name.replace(/\d/, (i) => `-${"abcd"[Number(i)]}`);
+    this.root.classList.add("lab-saving");
+    try {
+      download(await picture(chart, format, caption), `softmax-${title}-${clock}.${format}`);
+    } finally {
+      this.root.classList.remove("lab-saving");
+    }
   }
 
   /** @param {Order} order */
