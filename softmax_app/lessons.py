@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from softmax_app.notation import exact, number, percent
-from softmax_app.settings import SHIFT, Settings, View
+from softmax_app.settings import LETTERS, SHIFT, Settings, View
 from softmax_core.metrics import confusion, recall
 from softmax_core.model import predict
 from softmax_core.runs import Run
@@ -33,7 +33,7 @@ class Lesson:
     def givens(self, settings: Settings, view: View) -> Figures:
         """All that the question may quote. Runs are lettered a, b, c."""
         figures = {"stretch": exact(settings.stretch), **score_figures(view)}
-        for letter, run in zip("abcd", self.runs(settings), strict=False):
+        for letter, run in zip(LETTERS.lower(), self.runs(settings), strict=False):
             figures[f"lr_{letter}"] = exact(run.lr)
             figures[f"l2_{letter}"] = exact(run.l2)
             figures[f"batch_{letter}"] = str(run.batch)
@@ -43,7 +43,7 @@ class Lesson:
     def words(self, settings: Settings, runs: list[Run]) -> Figures:
         """All that the answer may quote."""
         figures = self.givens(settings, View()) | self.figures(settings, runs)
-        for letter, run in zip("abcd", runs, strict=False):
+        for letter, run in zip(LETTERS.lower(), runs, strict=False):
             figures[f"accuracy_{letter}"] = percent(run.curves.train_accuracy[-1])
             figures[f"loss_{letter}"] = number(run.losses[-1] / run.objective.scale, 3)
         return figures
@@ -88,7 +88,7 @@ def against_the_best(settings: Settings, run: Run) -> tuple[float, float]:
 
 def _each(name: str, measure: Callable[[Run], str]) -> Callable[[Settings, list[Run]], Figures]:
     return lambda _, runs: {
-        f"{name}_{letter}": measure(run) for letter, run in zip("abcd", runs, strict=False)
+        f"{name}_{letter}": measure(run) for letter, run in zip(LETTERS.lower(), runs, strict=False)
     }
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from softmax_core.model import Floats
+from softmax_core.model import Floats, Integers
 from softmax_core.runs import Run, snapshot_steps
 
 SECONDS = 8.0
@@ -20,16 +20,14 @@ def flickers(run: Run) -> bool:
     return run.share_of_rises(by=0.25) > 0.1  # batches always jitter a little
 
 
-def clock(run: Run, by: str) -> Floats:
-    """The time of each snapshot, in steps or in passes."""
-    return run.passes(run.steps) if by == "passes" else run.steps.astype(float)
+def clock(run: Run, steps: Integers, by: str) -> Floats:
+    """The time of these steps, in steps or in passes."""
+    return run.passes(steps) if by == "passes" else steps.astype(float)
 
 
 def planned_clock(run: Run, by: str, computing: bool) -> Floats:
-    if not computing:
-        return clock(run, by)
-    steps = snapshot_steps(run.recipe.most_steps)
-    return run.passes(steps) if by == "passes" else steps.astype(float)
+    """The time of each snapshot, with those still to come."""
+    return clock(run, snapshot_steps(run.recipe.most_steps) if computing else run.steps, by)
 
 
 def key_frames(stops: Floats, calm: bool) -> tuple[Floats, Floats]:

@@ -1,7 +1,5 @@
 """A Scene is all that the player needs, as plain data. js/types.d.ts spells out its shape."""
 
-from collections.abc import Callable
-from dataclasses import fields
 from functools import reduce
 from typing import Any
 
@@ -11,10 +9,10 @@ from softmax_app import pacing
 from softmax_app.charts import curves, maps
 from softmax_app.charts.style import COLOURS, RUN_COLOURS, packed
 from softmax_app.experiment import Experiment
-from softmax_app.notation import exact
-from softmax_app.settings import CHOICES, Settings, View
+from softmax_app.names import class_names, namer, run_titles
+from softmax_app.settings import Settings, View
 from softmax_app.text import Text
-from softmax_core.datasets import BLOB_LAYOUTS, LAYOUTS
+from softmax_core.datasets import BLOB_LAYOUTS
 from softmax_core.model import Floats, Integers
 from softmax_core.runs import Run
 
@@ -60,15 +58,6 @@ def build_scene(
     }
 
 
-def namer(settings: Settings, t: Text) -> Callable[[str], str]:
-    """Built-in tables speak the page's language; a user's own names stay as they are."""
-    return str if settings.data == "upload" else t.name
-
-
-def class_names(experiment: Experiment, t: Text) -> list[str]:
-    return list(map(namer(experiment.settings, t), experiment.run.data.train.class_names))
-
-
 def _run_scene(experiment: Experiment, view: View, measure: str, race: bool) -> Scene:
     run, settings, t = experiment.run, experiment.settings, Text(view.lang)
     train, names = run.data.train, class_names(experiment, t)
@@ -97,7 +86,7 @@ def _run_scene(experiment: Experiment, view: View, measure: str, race: bool) -> 
         "model": _model(run.features.centre, run.features.scale, run.features.powers),
         "probabilities": probabilities,
         "steps": packed(run.steps, "i4"),
-        "clock": packed(pacing.clock(run, view.by)),
+        "clock": packed(pacing.clock(run, run.steps, view.by)),
         "lastStep": run.recipe.most_steps if experiment.computing else run.last_step,
         "computing": experiment.computing,
         "weights": packed(run.weights),
@@ -152,37 +141,3 @@ def _references(experiment: Experiment, view: View, race: bool) -> list[Scene]:
         {"name": t(f"refs.{key}"), "dash": REFERENCE_DASHES[key], **reference}
         for key, reference in found.items()
     ]
-
-
-def run_titles(runs: list[Settings], t: Text) -> list[str]:
-    """Name each run by the settings in which the runs differ."""
-    values = [
-        {f.name: getattr(run, f.name) for f in fields(run)} | vars(run.recipe) for run in runs
-    ]
-    differing = [key for key in values[0] if len({run[key] for run in values}) > 1]
-    if len(differing) > 1 and "steps" in differing:
-        differing.remove("steps")  # the caption under each map has them
-    return [
-        " · ".join([letter, *(_describe(key, run, t) for key in differing if _applies(key, run))])
-        for letter, run in zip("ABCD", values, strict=False)
-    ]
-
-
-def _applies(key: str, run: dict[str, Any]) -> bool:
-    if key in ("classes", "points", "spread", "imbalance", "stretch", "noise"):
-        return run["data"] in LAYOUTS
-    if key == "batch":
-        return run["optimizer"] == "minibatch"
-    return run[key] not in ("", None, ())
-
-
-def _describe(key: str, run: dict[str, Any], t: Text) -> str:
-    value = run[key]
-    if key in CHOICES:
-        return t(f"{key}.{value}")
-    if isinstance(value, bool):
-        return t("title.on" if value else "title.off", name=t(f"control.{key}"))
-    if isinstance(value, tuple):
-        return t(f"title.{key}", count=len(value))
-    name = {"lr": "α", "l2": "λ"}.get(key) or t(f"control.{key}")
-    return f"{name} = {value if isinstance(value, str) else exact(value)}"

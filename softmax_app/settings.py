@@ -4,12 +4,15 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from softmax_core.datasets import CLASSICS, LAYOUTS, Layout
+from softmax_core.diagnosis import MOST_STEPS
 from softmax_core.losses import LOSSES
 from softmax_core.runs import Recipe
 from softmax_core.training import OPTIMIZERS
+from softmax_core.tuning import ROUND_RATES
 
 MOST_POINTS = 100_000
-MOST_PINS = 4
+LETTERS = "ABCD"  # of the runs in a race
+MOST_PINS = len(LETTERS)
 MOST_EDITS = 250  # with more, the link outgrows what proxies accept
 MOST_CHANGES = 20
 
@@ -21,8 +24,8 @@ RANGES: dict[str, tuple[float, float]] = {
     "imbalance": (1.0, 20.0),
     "stretch": (1.0, 1000.0),
     "noise": (0.0, 0.4),
-    "lr": (1e-5, 100.0),
-    "steps": (1, 100_000),
+    "lr": (ROUND_RATES[0], ROUND_RATES[-1]),
+    "steps": (1, MOST_STEPS),
     "batch": (1, 256),
     "l2": (0.0, 10.0),
     "degree": (1, 3),

@@ -4,6 +4,7 @@ They are plain subprocesses. multiprocessing would import Streamlit into each, w
 memory, and would leave them behind if the server were killed. These end when their input does.
 """
 
+import logging
 import os
 import pickle
 import sys
@@ -43,8 +44,11 @@ def _ask(data: Split, recipe: Recipe) -> dict[str, Any] | None:
         _own.process.stdin.write(pickle.dumps((data, recipe)))
         _own.process.stdin.flush()
         return pickle.load(_own.process.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError):
-        vars(_own).clear()
+    except (OSError, EOFError, pickle.UnpicklingError) as error:
+        logging.getLogger(__name__).warning("A worker failed (%r); training without it.", error)
+        if process := vars(_own).pop("process", None):
+            process.kill()
+            process.wait()
         return None
 
 

@@ -1,5 +1,6 @@
 """Large data on several cores. NumPy lets other threads run while it works on a block."""
 
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from threadpoolctl import ThreadpoolController
 
 from softmax_core.objective import Objective
 
+_cores = threading.Lock()  # one fit at a time has them, and puts their limit back
+
 
 @cache
 def _blas() -> ThreadpoolController:
@@ -19,12 +22,15 @@ def _blas() -> ThreadpoolController:
 @contextmanager
 def on_all_cores(objective: Objective) -> Iterator[None]:
     """Take over the threads of NumPy's matrix products, so that limits set on those hold here."""
-    if len(objective.blocks) == 1:
+    if len(objective.blocks) == 1 or not _cores.acquire(blocking=False):
         yield
         return
-    threads = min((library["num_threads"] for library in _blas().info()), default=1)
-    same_warnings = partial(np.seterr, **np.geterr())
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads, initializer=same_warnings) as pool:
-        objective.map = pool.map if threads > 1 else map
-        yield
-    objective.map = map
+    try:
+        threads = min((library["num_threads"] for library in _blas().info()), default=1)
+        warn_alike = partial(np.seterr, **np.geterr())
+        with _blas().limit(limits=1), ThreadPoolExecutor(threads, initializer=warn_alike) as pool:
+            objective.map_blocks = pool.map if threads > 1 else map
+            yield
+    finally:
+        objective.map_blocks = map
+        _cores.release()

@@ -20,15 +20,11 @@ from softmax_core.tuning import (
     Trial,
     Trials,
     faster,
-    good_learning_rate,
     highest_climb,
     is_calm,
     level,
     mean_losses,
-    racing_rates,
 )
-
-__all__ = ["Diagnosis", "diagnose", "good_learning_rate", "racing_rates"]
 
 MOST_STEPS = 100_000
 BUDGET = 3e9  # steps × points × classes
@@ -307,8 +303,7 @@ def falling(case: Case) -> Diagnosis | None:
         drop = late[0] - late[-1] if (np.diff(late) < 0).all() else 0.0
     if drop < max(case.gap / 200, 1e-5):
         return None
-    train = case.run.data.train
-    steps = min(10 * case.recipe.steps, MOST_STEPS, int(BUDGET / (len(train.y) * train.classes)))
+    steps = min(10 * case.recipe.steps, MOST_STEPS, int(BUDGET / case.run.data.train.score_count))
     longer = replace(case.recipe, steps=steps).most_steps >= 2 * case.recipe.most_steps
     figures = {"loss": case.last, "floor": case.floor}
     return Diagnosis("falling", figures, {"steps": steps} if longer else {})

@@ -18,7 +18,7 @@ from softmax_core.model import Floats, Integers, as_inputs, predict, softmax
 from softmax_core.newton import Newton
 from softmax_core.objective import Objective, Position
 from softmax_core.optimizers import GradientDescent
-from softmax_core.training import DIVERGED, OPTIMIZERS, descend, make_optimizer
+from softmax_core.training import OPTIMIZERS, blown_up, descend, make_optimizer
 
 LARGEST_FEATURE = 1e100  # its square, summed over the samples, must stay finite
 
@@ -107,7 +107,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         return self.coef_ @ features.T + self.intercept_[:, None]
 
     def _seed(self) -> int | None:
-        if self.optimizer in ("gd", "newton"):
+        if not OPTIMIZERS[self.optimizer].takes_batches:
             return None
         return check_random_state(self.random_state).randint(2**31)
 
@@ -147,7 +147,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         if self.tol and optimizer.steepness(end) <= self.tol:
             return None
         stopped_early = self.n_iter_ < self.max_iter and not isinstance(optimizer, Newton)
-        if stopped_early or end.loss > DIVERGED * optimizer.objective.scale:
+        if stopped_early or blown_up(end.loss, optimizer.objective):
             return f"The loss diverged after step {self.n_iter_}. Lower learning_rate."
         if self.tol and self.n_iter_ == self.max_iter:
             return f"The gradient is still above tol after max_iter={self.max_iter} steps."

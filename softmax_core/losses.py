@@ -1,7 +1,8 @@
 """What training minimises. Each loss stands together with its derivative.
 
-A loss takes scores and targets. It returns its sum over the samples, and the errors: its
-derivative by each score. Both losses here have errors of the form prediction − target.
+A loss takes scores and targets; cross-entropy takes only the places of the targets' 1s. It returns
+its sum over the samples, and the errors: its derivative by each score. For both losses here,
+those are a multiple of prediction − target.
 """
 
 from collections.abc import Callable
@@ -9,26 +10,35 @@ from typing import Any
 
 import numpy as np
 
-from softmax_core.model import Floats, Integers, exponentiate, flat, shift, sum_of_products
+from softmax_core.model import Floats, Integers, bare_softmax, flat, shift, sum_of_products
 
 Loss = Callable[[Floats, Any], tuple[Any, Floats]]
 
 
-def cross_entropy(scores: Floats, true: Integers) -> tuple[Any, Floats]:
-    """J = −Σ_i log P(y|x), and ∂J/∂z_k = P(y=k|x) − y_k. `true` holds the places where y_k = 1."""
+def cross_entropy(scores: Floats, ones: Integers) -> tuple[Any, Floats]:
+    """J = −Σ_i log P(y|x), and ∂J/∂z_k = P(y=k|x) − y_k, where y_k is 1 at the places `ones`."""
     try:
-        with np.errstate(all="raise"):
-            P, _ = exponentiate(scores)
-            likelihoods = flat(P)[true]
-            loss = 0.0 - sum_of_logs(likelihoods)
+        P, likelihoods, loss = to_the_letter(scores, ones)
     except FloatingPointError:
-        # exp has overflowed, or P has rounded to 0. But −log P = log Σ_l exp(z_l) − z_y is finite.
-        scores = shift(scores)
-        P, total = exponentiate(scores)
-        likelihoods = flat(P)[true]
-        loss = (flat(np.log(total)) - flat(scores)[true]).sum(axis=0)
-    flat(P)[true] = likelihoods - 1.0  # the probabilities become errors
+        P, likelihoods, loss = from_log_probabilities(scores, ones)
+    flat(P)[ones] = likelihoods - 1.0  # the probabilities become errors
     return loss, P
+
+
+@np.errstate(all="raise")
+def to_the_letter(scores: Floats, ones: Integers) -> tuple[Floats, Floats, Any]:
+    """The formula as it stands. Quick, but exp or a product may leave the range of floats."""
+    P, _ = bare_softmax(scores)
+    likelihoods = flat(P)[ones]  # the probabilities of the true classes
+    return P, likelihoods, abs(sum_of_logs(likelihoods))
+
+
+def from_log_probabilities(scores: Floats, ones: Integers) -> tuple[Floats, Floats, Any]:
+    """−log P(y|x) = log Σ_l exp(z_l) − z_y, which is finite even where P rounds to 0."""
+    shifted = shift(scores)
+    P, total = bare_softmax(shifted)
+    losses = flat(np.log(total)) - flat(shifted)[ones]
+    return P, flat(P)[ones], losses.sum(axis=0)
 
 
 def sum_of_logs(values: Floats) -> Any:

@@ -7,8 +7,8 @@ Shapes, here and in the whole core, for m samples, n features and c classes:
     scores    c × m    weights @ inputs
     targets   c × m    1 in the row of the sample's class, else 0
 
-Samples run along the rows because NumPy is far quicker at adding a few long rows than many
-short ones. The class axis is -2, so a stack of weights (one a step) works as well as one.
+A sample is a column because NumPy is far quicker at adding a few long rows than many short
+ones. The class axis is -2, so a stack of weights (one a step) works as well as one.
 """
 
 import numpy as np
@@ -52,8 +52,8 @@ def sum_of_products(first: Floats, second: Floats) -> Floats:
     return (second @ first.T).T
 
 
-def exponentiate(scores: Floats) -> tuple[Floats, Floats]:
-    """P(y=k|x) = exp(z_k) / Σ_l exp(z_l), and that sum."""
+def bare_softmax(scores: Floats) -> tuple[Floats, Floats]:
+    """P(y=k|x) = exp(z_k) / Σ_l exp(z_l), and that sum. exp overflows past scores of 709."""
     P = np.exp(scores, order="C")
     total = np.add.reduce(P, CLASSES, keepdims=True)
     P *= np.reciprocal(total)
@@ -67,7 +67,7 @@ def shift(scores: Floats) -> Floats:
 
 def softmax(scores: Floats) -> Floats:
     """The probabilities, for scores of any size."""
-    P, _ = exponentiate(shift(scores))
+    P, _ = bare_softmax(shift(scores))
     return P
 
 

@@ -73,7 +73,9 @@ class Newton(GradientDescent):
             weighted = (P[:free, None] * inputs).reshape(free * n, inputs.shape[1])
             return sum_of_products(weighted, weighted), sum_of_products(weighted, inputs)
 
-        outer, diagonal = add_up(self.objective.map(share, self.probabilities(here), self.inputs))
+        outer, diagonal = add_up(
+            self.objective.map_blocks(share, self.probabilities(here), self.inputs)
+        )
         hessian = -outer.reshape(free, n, free, n) / self.objective.samples
         k = np.arange(free)
         hessian[k, :, k] += diagonal.reshape(free, n, n) / self.objective.samples + self.penalty

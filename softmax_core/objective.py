@@ -36,7 +36,7 @@ class Objective:
     """The mean loss over the samples plus (λ/2)‖W‖², or m times that."""
 
     keeps_errors = False
-    map: Callable[..., Iterable[Any]] = map  # a thread pool's map shares the blocks among cores
+    map_blocks: Callable[..., Iterable[Any]] = map  # cores.py puts a thread pool's here
 
     def __init__(
         self,
@@ -57,8 +57,8 @@ class Objective:
         self.penalties = np.full(len(inputs), float(l2))
         if bias:
             self.penalties[-1] = 0
-        count = math.ceil(self.samples / max(BLOCK // classes, 256))
-        count += count % 2 if count > 1 else 0  # cores come in pairs
+        count = math.ceil(self.samples / max(BLOCK // classes, 1))
+        count += count % 2 if count > 1 else 0  # an even number shares out better among cores
         edges = np.linspace(0, self.samples, count + 1).astype(int)
         self.blocks = [self.pick(slice(*pair)) for pair in pairwise(edges)]
 
@@ -73,7 +73,9 @@ class Objective:
         """The loss and gradient on all samples, or on those of one batch."""
         if batch is None and len(self.blocks) > 1:
             count = self.samples
-            loss, gradient, errors = add_up(self.map(self._share, repeat(weights), self.blocks))
+            loss, gradient, errors = add_up(
+                self.map_blocks(self._share, repeat(weights), self.blocks)
+            )
         else:
             block = self.blocks[0] if batch is None else self.pick(batch)
             count = len(block.labels)

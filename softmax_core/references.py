@@ -1,5 +1,6 @@
 """Fits to hold a run against: our own optimum, and scikit-learn's."""
 
+import threading
 import warnings
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from softmax_core.model import Floats, softmax
 from softmax_core.newton import Newton
 from softmax_core.runs import NEWTON_STEPS, Recipe, Run
+
+_filters = threading.Lock()  # the warning filters belong to the whole process
 
 
 def optimum_recipe(recipe: Recipe) -> Recipe:
@@ -33,7 +36,7 @@ def scikit_learn_weights(run: Run) -> Floats | None:
     vectors = 2 if objective.classes == 2 else 1
     C = vectors / (recipe.l2 * objective.samples) if recipe.l2 else np.inf
     model = LogisticRegression(C=C, fit_intercept=recipe.bias, solver="newton-cholesky", tol=1e-10)
-    with warnings.catch_warnings():  # the page shows how far off the fit is
+    with _filters, warnings.catch_warnings():  # the page shows how far off the fit is
         for category in ConvergenceWarning, RuntimeWarning, UserWarning:
             warnings.simplefilter("ignore", category)
         model.fit(objective.inputs[: len(objective.inputs) - recipe.bias].T, objective.labels)

@@ -13,7 +13,7 @@ from softmax_core.metrics import Curves, measure
 from softmax_core.model import Floats, Integers
 from softmax_core.objective import Objective, Position
 from softmax_core.samples import Dataset, Split
-from softmax_core.training import DIVERGED, descend, make_optimizer
+from softmax_core.training import OPTIMIZERS, blown_up, descend, make_optimizer
 
 Snapshot = tuple[int, Floats, Integers | None]  # step, weights, and what the next step learns from
 
@@ -45,7 +45,9 @@ class Recipe:
 
     @property
     def batch_size(self) -> int | None:
-        return {"minibatch": self.batch, "sgd": 1}.get(self.optimizer)
+        return (
+            self.batch if self.optimizer == "minibatch" else OPTIMIZERS[self.optimizer].batch_size
+        )
 
     def learning_rates(self) -> Floats:
         """Entry t is the rate that leads from step t to step t + 1."""
@@ -177,9 +179,7 @@ class Run:
     @property
     def diverged(self) -> bool:
         overflowed = self.last_step < self.recipe.most_steps and self.recipe.optimizer != "newton"
-        return self.finished and bool(
-            overflowed or self.losses[-1] > DIVERGED * self.objective.scale
-        )
+        return self.finished and bool(overflowed or blown_up(self.losses[-1], self.objective))
 
     def share_of_rises(self, by: float) -> float:
         """How many of the steps raise the loss by more than this fraction."""

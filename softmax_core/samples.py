@@ -19,6 +19,11 @@ class Dataset:
     def classes(self) -> int:
         return len(self.class_names)
 
+    @property
+    def score_count(self) -> int:
+        """How many scores a step computes on these samples: the measure of its work."""
+        return len(self.y) * self.classes
+
     def rows(self, chosen: Integers) -> "Dataset":
         return replace(self, X=self.X[chosen], y=self.y[chosen])
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from softmax_core.newton import Newton
 from softmax_core.objective import Objective, Position
@@ -9,25 +10,35 @@ from softmax_core.optimizers import Adam, GradientDescent, Momentum, shuffled_ba
 
 DIVERGED = 1e12  # a mean loss beyond this is not coming back
 
-# Each optimiser's rule, and the size of its batches unless one is given (None: all samples).
-OPTIMIZERS: dict[str, tuple[type[GradientDescent], int | None]] = {
-    "gd": (GradientDescent, None),
-    "minibatch": (GradientDescent, 10),
-    "sgd": (GradientDescent, 1),
-    "momentum": (Momentum, None),
-    "adam": (Adam, None),
-    "newton": (Newton, None),
+
+class Method(NamedTuple):
+    rule: type[GradientDescent]
+    batch_size: int | None = None  # unless one is given; None means all samples
+    takes_batches: bool = True
+
+
+OPTIMIZERS = {
+    "gd": Method(GradientDescent, takes_batches=False),
+    "minibatch": Method(GradientDescent, batch_size=10),
+    "sgd": Method(GradientDescent, batch_size=1),
+    "momentum": Method(Momentum),
+    "adam": Method(Adam),
+    "newton": Method(Newton, takes_batches=False),
 }
 
 
 def make_optimizer(
     name: str, objective: Objective, batch_size: int | None = None, seed: int | None = None
 ) -> GradientDescent:
-    rule, usual_size = OPTIMIZERS[name]
-    size = batch_size or usual_size
-    if size is None or name in ("gd", "newton"):
-        return rule(objective)
-    return rule(objective, shuffled_batches(objective.samples, size, seed))
+    method = OPTIMIZERS[name]
+    size = batch_size or method.batch_size
+    if size is None or not method.takes_batches:
+        return method.rule(objective)
+    return method.rule(objective, shuffled_batches(objective.samples, size, seed))
+
+
+def blown_up(loss: float, objective: Objective) -> bool:
+    return loss > DIVERGED * objective.scale
 
 
 def descend(
@@ -43,5 +54,5 @@ def descend(
         if here is previous or not math.isfinite(here.loss):
             return
         yield here
-        if here.loss > DIVERGED * optimizer.objective.scale:
+        if blown_up(here.loss, optimizer.objective):
             return

@@ -108,20 +108,12 @@ class Trials:
         return best
 
 
-def _with_a_rate(recipe: Recipe) -> Recipe:
-    """Newton's method takes no learning rate, so gradient descent stands in for it."""
-    return replace(recipe, optimizer="gd") if recipe.optimizer == "newton" else recipe
-
-
-def good_learning_rate(run: Run, trial: Trial) -> float:
-    """A round rate that trains this run's data and model briskly and calmly."""
-    return Trials(run.data, trial).tuned(_with_a_rate(run.recipe)).lr
-
-
 def racing_rates(run: Run, trial: Trial) -> tuple[float, float, float]:
     """A rate that crawls, a good one, and one that throws the loss about."""
-    trials = Trials(run.data, trial)
-    good = trials.tuned(_with_a_rate(run.recipe))
+    trials, recipe = Trials(run.data, trial), run.recipe
+    if recipe.optimizer == "newton":  # it takes no rate, so gradient descent stands in
+        recipe = replace(recipe, optimizer="gd")
+    good = trials.tuned(recipe)
     calm_end = level(trials.run(good).losses)
     for factor in 10, 30, 100, 300, 1000:
         wild = trials.run(large := faster(good, factor))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from softmax_core.losses import cross_entropy, squared_error
-from softmax_core.model import Floats, Integers, as_inputs, exponentiate, one_hot, shift, softmax
+from softmax_core.model import Floats, Integers, as_inputs, bare_softmax, one_hot, shift, softmax
 from softmax_core.objective import Block, Objective, Position
 from softmax_core.optimizers import GradientDescent
 from softmax_core.training import descend
@@ -22,7 +22,7 @@ class SoftmaxSteps(NamedTuple):
 
 def softmax_steps(scores: Floats) -> SoftmaxSteps:
     shifted = shift(scores[:, None])
-    P, total = exponentiate(shifted)
+    P, total = bare_softmax(shifted)
     return SoftmaxSteps(shifted[:, 0], np.exp(shifted[:, 0]), total.item(), P[:, 0])
 
 

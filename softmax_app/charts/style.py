@@ -29,7 +29,7 @@ def plain(text: str) -> str:
 
 
 def packed(values: ArrayLike, dtype: str = "f8") -> dict[str, str]:
-    """An array as plotly.js takes it: a quarter the size of a JSON list, and NaN survives."""
+    """An array as plotly.js takes it: half the size of a JSON list, and NaN survives."""
     data = np.ascontiguousarray(values, dtype=f"<{dtype}")
     return {"dtype": dtype, "bdata": base64.b64encode(data.tobytes()).decode()}
 

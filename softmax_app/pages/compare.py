@@ -7,11 +7,10 @@ import streamlit as st
 
 from softmax_app.notation import number
 from softmax_app.pages.markup import say
-from softmax_app.pages.stage import focus
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, segments
 from softmax_app.scene import has_best_rule
-from softmax_app.settings import CHOICES, MOST_PINS, Settings
+from softmax_app.settings import CHOICES, LETTERS, MOST_PINS, Settings
 from softmax_core.references import largest_difference
 
 
@@ -30,7 +29,7 @@ def show_compare(visit: Visit) -> None:
         button(visit, "compare.pin", pin, icon=":material/keep:", disabled=no_room)
         no_rate = settings.optimizer == "newton" or not _current(visit)
         button(visit, "compare.race", partial(_race, visit), disabled=no_rate)
-        for letter, pinned in zip("ABCD", view.pins, strict=False):
+        for letter, pinned in zip(LETTERS, view.pins, strict=False):
             unpin = partial(visit.look, pins=tuple(p for p in view.pins if p != pinned))
             button(visit, f"unpin.{letter}", unpin, label=t("compare.unpin", letter=letter))
         labels = {by: t(f"by.{by}") for by in CHOICES["by"]}
@@ -62,7 +61,7 @@ def _race(visit: Visit) -> None:
 
 
 def _about(visit: Visit, reference: str) -> str:
-    t, experiment = visit.t, visit.experiments[focus(visit)]
+    t, experiment = visit.t, visit.experiments[visit.focus]
     run = experiment.run
     if reference == "best":
         return t("about.best" if has_best_rule(experiment.settings) else "about.no_best")

@@ -16,6 +16,7 @@ from softmax_app.experiment import Experiment
 from softmax_app.notation import number, percent
 from softmax_app.pages import stage
 from softmax_app.pages.markup import by_class, say
+from softmax_app.pages.progress import compute_on
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, holding, side_by_side, slider, switch
 from softmax_app.pages.worked import show_gradient_check, show_worked_step
@@ -121,7 +122,7 @@ CHAPTERS = {
             &= \sigma\big((w_1 - w_2)^\top x\big) \end{aligned}""",
         ],
         show_scores,
-        [model.exponentiate, model.shift, model.softmax],
+        [model.bare_softmax, model.shift, model.softmax],
     ),
     3: Chapter(
         [
@@ -130,7 +131,7 @@ CHAPTERS = {
             r"-\log 1 = 0 \qquad \lim_{P \to 0} (-\log P) = \infty",
         ],
         _loss,
-        [losses.cross_entropy],
+        [losses.to_the_letter, losses.sum_of_logs, losses.from_log_probabilities],
     ),
     4: Chapter(
         [
@@ -174,13 +175,13 @@ def turn_chapter(visit: Visit, by: int) -> None:
 
 
 def show_derivation(visit: Visit) -> None:
-    t, number = visit.t, visit.view.chapter
-    chapter = CHAPTERS[number]
+    t, shown = visit.t, visit.view.chapter
+    chapter = CHAPTERS[shown]
     with st.container(key="chapter"):
         words, demonstration = st.columns([2, 3], gap="medium")
         with words:
             for paragraph, formula in zip_longest(
-                t.section(f"chapter.{number}.text").values(), chapter.formulas
+                t.section(f"chapter.{shown}.text").values(), chapter.formulas
             ):
                 st.markdown(paragraph)
                 if formula:
@@ -188,12 +189,12 @@ def show_derivation(visit: Visit) -> None:
         with demonstration:
             chapter.demonstration(visit)
         say(t("derivation.source"), "title")
-        st.code(_source(number), wrap_lines=True)
+        st.code(_source(shown), wrap_lines=True)
     if not visit.view.present:
         with st.sidebar:
             _show_sidebar(visit)
     with st.container(horizontal=True, vertical_alignment="center"):
-        stage.compute_on(visit)
+        compute_on(visit)
 
 
 def _show_sidebar(visit: Visit) -> None:
@@ -202,7 +203,7 @@ def _show_sidebar(visit: Visit) -> None:
         t("control.chapter"),
         list(CHAPTERS),
         shown - 1,
-        format_func=lambda number: f"{number}\\. {t(f'chapter.{number}.title')}",
+        format_func=lambda n: f"{n}\\. {t(f'chapter.{n}.title')}",
         **holding(visit, "chapter", shown, lambda n: visit.open_page("derivation", chapter=n)),
     )
     button(visit, "derivation.course_form", partial(_open_course_form, visit), width="stretch")

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from softmax_app.names import class_names
 from softmax_app.pages.markup import say
 from softmax_app.pages.visit import Spot, Visit
 from softmax_app.pages.widgets import button, menu, segments
-from softmax_app.scene import class_names
 from softmax_app.settings import MOST_EDITS, Added, Removed
 
 

@@ -11,7 +11,9 @@ from softmax_app.pages import stage
 from softmax_app.pages.derivation import show_scores
 from softmax_app.pages.markup import say
 from softmax_app.pages.panels import show_panel
+from softmax_app.pages.progress import compute_on
 from softmax_app.pages.take_away import show_exports
+from softmax_app.pages.verdict import show_verdict
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, control, folded, menu
 from softmax_app.pages.worked import show_worked_step
@@ -57,7 +59,7 @@ def show_lesson(visit: Visit) -> None:
                 if in_sequel:
                     show_panel(visit, "weights", view.by)
                 elif now != "question":
-                    show_worked_step(t, visit.experiments[0].run)
+                    show_worked_step(t, visit.experiments[0].finish())
 
     finished = all(experiment.run.finished for experiment in visit.experiments)
     answer = _answer(visit, lesson) if finished else ""
@@ -68,14 +70,14 @@ def show_lesson(visit: Visit) -> None:
             _show_sidebar(visit, lesson, view, words)
 
     with verdict:
-        stage.compute_on(visit)
+        compute_on(visit)
         if now != "answer":
             say(t(f"lessons.{now}_hint"), "hint")
             return
         with st.container(gap=None):
             say(answer, "answer")
             if answer and visit.experiments and not worked:
-                stage.show_diagnosis(visit, lesson.diagnosed, with_remedy=False)
+                show_verdict(visit, lesson.diagnosed, with_remedy=False)
         if worked:
             button(visit, "lessons.sequel", partial(_open_sequel, visit, lesson))
 

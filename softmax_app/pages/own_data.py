@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from softmax_app.names import namer
 from softmax_app.pages.markup import reason, say, show_table, strong
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, calling, control, menu, switch
@@ -50,9 +51,7 @@ def _show_columns(visit: Visit, table: Table) -> None:
         visit.change(**chosen | swapped | {role: column})
 
     def spell(column: str) -> str:
-        if column == NO_FEATURE:
-            return t("table.no_feature")
-        return column if visit.settings.data == "upload" else t.name(column)
+        return t("table.no_feature") if column == NO_FEATURE else namer(visit.settings, t)(column)
 
     options = {"x1": table.numeric, "x2": [*table.numeric, NO_FEATURE], "label": columns}
     for role, column in chosen.items():
@@ -103,7 +102,7 @@ def show_dropped_rows(visit: Visit) -> None:
     t, source = visit.t, visit.experiments[-1].data.source if visit.experiments else None
     if source is None:
         return
-    name = str if visit.settings.data == "upload" else t.name
+    name = namer(visit.settings, t)
     if source.dropped:
         gaps = (
             t("table.gap", count=n, column=name(column)) for column, n in source.missing.items()
@@ -130,7 +129,7 @@ def show_preview(visit: Visit) -> None:
     say(t("table.size", name=title, rows=rows, columns=columns), "title")
     shown = list(dict.fromkeys([*used, *table.frame.columns]))[:PREVIEW_COLUMNS]
     head = table.frame.head(PREVIEW_ROWS)[shown].astype(object)
-    spell = str if own else t.name
+    spell = namer(settings, t)
     cells = (
         [strong(spell(str(value)), i < len(used)) for i, value in enumerate(row)]
         for row in head.where(head.notna(), "").to_numpy()

@@ -5,12 +5,11 @@ from itertools import product
 
 import numpy as np
 
+from softmax_app.names import class_names, lettered
 from softmax_app.notation import exact, number, percent, term_names
 from softmax_app.pages.markup import Cell, by_class, class_cell, say, show_table, strong
-from softmax_app.pages.stage import focus
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import menu
-from softmax_app.scene import class_names
 from softmax_core.metrics import confusion, recall
 from softmax_core.model import Floats
 from softmax_core.runs import Run
@@ -18,7 +17,7 @@ from softmax_core.workings import follow_sample, softmax_steps
 
 
 def show_panel(visit: Visit, panel: str, by: str) -> None:
-    t, clock, index = visit.t, visit.playback.clock, focus(visit)
+    t, clock, index = visit.t, visit.playback.clock, visit.focus
     if clock is None:
         say(t(f"panel.{panel}"), "title")
         say(t("panel.playing"), "hint")
@@ -26,7 +25,7 @@ def show_panel(visit: Visit, panel: str, by: str) -> None:
     experiment = visit.experiments[index]
     run, snapshot = experiment.run, experiment.snapshot(clock, by)
     title = t("panel.title", name=t(f"panel.{panel}"), step=run.steps[snapshot])
-    say(f"{'ABCD'[index]} · {title}" if len(visit.experiments) > 1 else title, "title")
+    say(lettered(title, index, len(visit.experiments)), "title")
     contents = {"point": _point, "weights": _weights, "errors": _errors}[panel]
     contents(visit, run, snapshot, class_names(experiment, t))
 

@@ -8,8 +8,10 @@ from softmax_app.pages.compare import runs_to_show, show_compare
 from softmax_app.pages.markup import say
 from softmax_app.pages.own_data import show_preview, show_refused_file
 from softmax_app.pages.panels import show_panel
+from softmax_app.pages.progress import compute_on
 from softmax_app.pages.sidebar import show_sidebar
 from softmax_app.pages.take_away import show_exports
+from softmax_app.pages.verdict import show_verdict
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import segments
 from softmax_app.settings import CHOICES
@@ -56,8 +58,8 @@ def show_playground(visit: Visit) -> None:
     if alone:
         stage.serve_alone(visit)
     with verdict:
-        stage.compute_on(visit)
+        compute_on(visit)
         if visit.experiments and visit.playback.started:
-            stage.show_diagnosis(visit, stage.focus(visit))
+            show_verdict(visit, visit.focus)
         elif visit.experiments:
             say(t("run.waiting"), "verdict")

@@ -8,7 +8,7 @@ from softmax_app.notation import exact
 from softmax_app.pages.drawing import show_drawing_tools
 from softmax_app.pages.markup import say
 from softmax_app.pages.own_data import show_dropped_rows, show_table_controls
-from softmax_app.pages.stage import train
+from softmax_app.pages.progress import train
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import (
     button,

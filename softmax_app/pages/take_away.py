@@ -11,19 +11,19 @@ import streamlit as st
 from softmax_app.exports.notebook import notebook
 from softmax_app.exports.numbers import data_csv, fits_an_upload, history_csv, weights_csv
 from softmax_app.exports.page import Words, html_page
+from softmax_app.names import namer
 from softmax_app.pages.markup import say
-from softmax_app.pages.stage import focus
 from softmax_app.pages.visit import Visit
 from softmax_app.pages.widgets import button, calling
-from softmax_app.scene import build_scene, namer
-from softmax_app.settings import View
+from softmax_app.scene import build_scene
+from softmax_app.settings import LETTERS, View
 from softmax_core.runs import Run
 from softmax_core.samples import Split
 
 
 def show_exports(visit: Visit, view: View, words: Words, measure: str = "loss") -> None:
     t, experiments = visit.t, visit.experiments
-    experiment = experiments[focus(visit)]
+    experiment = experiments[visit.focus]
     name, source = namer(experiment.settings, t), experiment.data.source
     run = _renamed(experiment.run, name)
     busy = any(one.computing for one in experiments)
@@ -51,7 +51,7 @@ def show_exports(visit: Visit, view: View, words: Words, measure: str = "loss") 
     if not fits_an_upload(run):
         say(t("export.train_only"), "hint")
     if len(experiments) > 1:
-        say(t("export.of_race", letter="ABCD"[focus(visit)]), "hint")
+        say(t("export.of_race", letter=LETTERS[visit.focus]), "hint")
 
 
 def _renamed(run: Run, name: Callable[[str], str]) -> Run:
@@ -65,7 +65,7 @@ def _renamed(run: Run, name: Callable[[str], str]) -> Run:
 
 def _offer_picture(visit: Visit, picture: str) -> None:
     t, runs = visit.t, len(visit.experiments)
-    charts = {f"map{i}": f"{t('export.map')} {'ABCD'[i] * (runs > 1)}" for i in range(runs)}
+    charts = {f"map{i}": f"{t('export.map')} {LETTERS[i] * (runs > 1)}" for i in range(runs)}
     charts["curves"] = t("export.curves")
     if runs == 1:
         charts["heatmaps"] = t("export.heatmaps")

@@ -68,6 +68,19 @@ class Visit:
     def t(self) -> Text:
         return Text(self.view.lang)
 
+    @property
+    def focus(self) -> int:
+        """The run that the panels describe: the one last clicked, or else that of the controls."""
+        if self.spot and self.spot.run < len(self.experiments):
+            return self.spot.run
+        shown = [experiment.settings for experiment in self.experiments]
+        return shown.index(self.settings) if self.settings in shown else len(shown) - 1
+
+    def finish_quick_runs(self) -> None:
+        for experiment in self.experiments:
+            if experiment.quick:
+                experiment.finish()
+
     def change(self, **changes: Any) -> None:
         self.settings = self.settings.changed(**changes)
 

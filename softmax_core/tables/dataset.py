@@ -12,7 +12,7 @@ from softmax_core.tables.labels import find_lookalikes, label_texts, sort_classe
 from softmax_core.tables.limits import MAX_CLASSES
 from softmax_core.tables.numerals import parse_numbers, refuse_cells
 
-LARGEST_FEATURE = 1e150  # Standardising squares the values, and floats end near 1e308.
+LARGEST_CELL = 1e150  # Standardising squares the values, and floats end near 1e308.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ def feature_values(column: pd.Series, decimal: str) -> np.ndarray:
         values = column.to_numpy(dtype=float, na_value=np.nan)
     else:
         values = parse_numbers(column.astype("str").str.strip(), decimal)
-    refuse_cells("infinite_number", column, np.abs(values) > LARGEST_FEATURE)
+    refuse_cells("infinite_number", column, np.abs(values) > LARGEST_CELL)
     return values
 
 

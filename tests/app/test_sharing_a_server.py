@@ -22,7 +22,7 @@ def finished(settings):
 
 
 def test_visitors_who_wait_for_the_same_long_run_all_get_the_right_one():
-    settings = Settings(steps=6000, seed=77)
+    settings = Settings(steps=12_000, seed=77)
     with ThreadPoolExecutor(4) as visitors:
         runs = list(visitors.map(finished, [settings] * 4))
     alone = Run(settings.layout.generate(), settings.recipe).advance()

@@ -81,7 +81,7 @@ def test_every_chapter_has_formulas_something_to_move_and_the_source(lab):
     for control, shown, source in [
         ("Learning rate α", "step 1", "def squared_error"),
         ("Score z₁", "0.7980", "def softmax"),
-        ("How far the true class’s score leads", "loss is 0.2014", "def cross_entropy"),
+        ("How far the true class’s score leads", "loss is 0.2014", "def to_the_letter"),
         ("Learning rate α", "from 3.2958 to 2.56", "def finite_differences"),
         ("Batch size", "B · Mini-batch", "def shuffled_batches"),
     ]:

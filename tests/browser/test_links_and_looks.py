@@ -126,6 +126,7 @@ def test_after_a_restart_under_a_base_path_the_open_page_is_on_the_same_run(new_
     with serve(*command, port=port) as first:
         lab = new_lab(f"{first.url}class/lab/").open("lr=0.3")
         lab.nudge("Classes")
+        lab.settle()
     cue = lab.player.get_attribute("data-cue")
     with serve(*command, port=port):
         lab.until(f"lab.cue !== '{cue}'")

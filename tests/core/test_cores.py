@@ -35,7 +35,9 @@ def test_the_callers_limit_holds_and_is_put_back(threads):
     with threadpool_limits(threads):
         before = threadpool_info()
         with on_all_cores(objective):
-            workers = set(objective.map(lambda _: threading.current_thread(), objective.blocks))
+            workers = set(
+                objective.map_blocks(lambda _: threading.current_thread(), objective.blocks)
+            )
         assert threadpool_info() == before
     assert len(workers) <= threads
     assert (threading.current_thread() in workers) == (threads == 1)
@@ -46,3 +48,13 @@ def test_a_blow_up_on_another_thread_gives_our_warning_alone():
         warnings.simplefilter("always")
         SoftmaxRegression("gd", learning_rate=1e250).fit(X * 1e99, y)
     assert [warning.category for warning in caught] == [ConvergenceWarning]
+
+
+def test_fits_that_overlap_put_the_limit_back():
+    first, second = (on_all_cores(Objective(as_inputs(X, True), y, 3)) for _ in range(2))
+    with threadpool_limits(2):
+        before = threadpool_info()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+        assert threadpool_info() == before

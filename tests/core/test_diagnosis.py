@@ -10,9 +10,10 @@ import pytest
 
 from benchmarks.diagnosis import CLAIMS, judged
 from softmax_core.datasets import THREE_POINTS, Layout, Split, numbered
-from softmax_core.diagnosis import diagnose, good_learning_rate, racing_rates
+from softmax_core.diagnosis import diagnose
 from softmax_core.runs import Recipe, Run
 from softmax_core.training import OPTIMIZERS
+from softmax_core.tuning import racing_rates
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -169,7 +170,7 @@ def test_the_race_has_a_crawler_a_winner_and_a_bouncer(optimizer):
     layout, recipe = Layout(spread=1.2), Recipe(steps=300, optimizer=optimizer)
     trial = trainer(layout)
     rates = racing_rates(trial(recipe), trial)
-    assert rates[1] == good_learning_rate(trial(replace(recipe, lr=7)), trial)
+    assert rates == racing_rates(trial(replace(recipe, lr=7)), trial)
     small, good, large = (trial(replace(recipe, lr=lr)).losses for lr in rates)
     assert good[-50:].mean() < small[-50:].mean() - 0.1
     assert good.max() < 1.25 * good[0] and large.max() > 1.5 * large[0]

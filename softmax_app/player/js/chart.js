@@ -1,76 +1,10 @@
 /** A plotly chart for all that holds still, with canvases under and over it for all that moves. */
 
-import { blend } from "./arrays.js";
+import { element } from "./dom.js";
 import { library } from "./library.js";
-import { element } from "./words.js";
-
-/** @param {HTMLElement} root @returns {Theme} */
-export function themeOf(root) {
-  const { color, backgroundColor, fontFamily, fontSize } = getComputedStyle(root);
-  return { ink: color, paper: backgroundColor, font: fontFamily, size: parseFloat(fontSize) };
-}
-
-/** @param {Theme} theme */
-export function margins({ size }) {
-  const [l, r, t, b] = [4, 1, 1.9, 3.2].map((lines) => Math.round(lines * size));
-  return { l, r, t, b };
-}
-
-/** What all charts share. Sizes follow the type, so that presenting enlarges everything. */
-export function template(/** @type {Theme} */ { ink, paper, font, size }) {
-  const axis = {
-    showgrid: false,
-    zeroline: false,
-    showline: true,
-    mirror: true,
-    linecolor: "#8888",
-    ticks: "outside",
-    ticklen: 3,
-    exponentformat: "SI",
-    title: { standoff: size / 3, font: { size } },
-  };
-  const line = { width: size / 5 };
-  return {
-    data: { scatter: [{ line, marker: { size: size * 0.6, line: { width: 1, color: paper } } }] },
-    layout: {
-      font: { color: ink, family: font, size },
-      paper_bgcolor: "#0000",
-      plot_bgcolor: "#0000",
-      xaxis: axis,
-      yaxis: axis,
-      modebar: { orientation: "v", bgcolor: paper, color: ink, activecolor: ink },
-      legend: {
-        orientation: "h",
-        x: 0,
-        y: 1,
-        yanchor: "bottom",
-        itemclick: false,
-        itemdoubleclick: false,
-      },
-    },
-  };
-}
+import { CONFIG, margins, template } from "./theme.js";
 
 export const LAYERS = /** @type {const} */ (["below", "above"]);
-export const CONFIG = {
-  displaylogo: false,
-  showSendToCloud: false,
-  showTips: false,
-  typesetMath: false,
-};
-
-/** @param {Area} area @param {number} x @param {number} y */
-export const toPixels = (area, x, y) => [
-  area.left + ((x - area.x[0]) / (area.x[1] - area.x[0])) * area.width,
-  area.top + ((area.y[1] - y) / (area.y[1] - area.y[0])) * area.height,
-];
-
-/** The values under a pixel, or null outside. @param {Area} area @param {number[]} pixel */
-export function toValues(area, [left, top]) {
-  const [across, down] = [(left - area.left) / area.width, (top - area.top) / area.height];
-  if (across < 0 || across > 1 || down < 0 || down > 1) return null;
-  return [blend(area.x[0], area.x[1], across), blend(area.y[1], area.y[0], down)];
-}
 
 export class Chart {
   canvases = { below: element("canvas"), above: element("canvas", "lab-cover") };
@@ -167,7 +101,9 @@ export class Chart {
   refresh() {
     if (!this.ready) this.#measure();
     const { width, height } = this;
-    if (!width || !height) return;
+    const hidden = !width || !height;
+    this.root.classList.toggle("lab-stale", !hidden && !this.plotted);
+    if (hidden) return;
     const { theme, scene } = this.player;
     const signature = JSON.stringify([width, height, theme, scene.text.png]) + this.signature();
     if (signature !== this.#signature) {
@@ -295,11 +231,4 @@ export class Chart {
     library.Plotly?.purge(this.plot);
     this.root.remove();
   }
-}
-
-/** @param {Pen} pen @param {Area} area */
-export function clipTo(pen, { left, top, width, height }) {
-  pen.beginPath();
-  pen.rect(left, top, width, height);
-  pen.clip();
 }

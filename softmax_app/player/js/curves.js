@@ -1,6 +1,8 @@
+import { clipTo, toPixels, toValues } from "./area.js";
 import { between } from "./arrays.js";
-import { Chart, clipTo, toPixels, toValues } from "./chart.js";
-import { count, element, label, number, percent } from "./words.js";
+import { Chart } from "./chart.js";
+import { element, label } from "./dom.js";
+import { count, number, percent } from "./words.js";
 
 /**
  * plotly's own labels for a log axis crowd a low chart.

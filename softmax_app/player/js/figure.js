@@ -1,9 +1,9 @@
 /** A plain plotly figure in the player's style. If it has frames, they play like a run. */
 
-import { CONFIG, margins, template, themeOf } from "./chart.js";
+import { element, label, write } from "./dom.js";
 import { library, loadPlotly } from "./library.js";
+import { CONFIG, margins, template, themeOf } from "./theme.js";
 import { dress } from "./transport.js";
-import { element, label, write } from "./words.js";
 
 /** @typedef {{caption: string, data: object[]}} Frame it replaces the first traces */
 /** @typedef {Figure & {summary: string, frames?: Frame[], rate?: number, text?: Texts}} Shown */

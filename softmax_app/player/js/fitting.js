@@ -1,6 +1,6 @@
 /** Fits a map's legend, margins and ranges to the room that it has. */
 
-import { margins } from "./chart.js";
+import { margins } from "./theme.js";
 
 const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (
   new OffscreenCanvas(1, 1).getContext("2d")

@@ -1,7 +1,8 @@
-import { Chart, toValues } from "./chart.js";
+import { toValues } from "./area.js";
+import { Chart } from "./chart.js";
+import { channels } from "./dom.js";
 import { Bitmap } from "./field.js";
 import { strokeBorders } from "./marks.js";
-import { channels } from "./words.js";
 
 /** One small map a class, showing the same part of the plane as the large one. */
 export class Heatmaps extends Chart {

@@ -5,11 +5,14 @@ export const library = { Plotly: /** @type {any} */ (null) };
 let loading;
 
 export function loadPlotly() {
-  return (loading ??= new Promise((resolve, reject) => {
+  return (loading ??= new Promise((resolve) => {
     const script = document.createElement("script");
     script.src = new URL("plotly.min.js", import.meta.url).href;
     script.onload = () => resolve((library.Plotly = /** @type {any} */ (window).Plotly));
-    script.onerror = reject;
+    script.onerror = () => {
+      loading = undefined; // the next scene tries again
+      script.remove();
+    };
     document.head.append(script);
   }));
 }

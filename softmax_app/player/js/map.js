@@ -1,6 +1,9 @@
+import { clipTo, toPixels, toValues } from "./area.js";
 import { borders } from "./borders.js";
-import { Chart, clipTo, toPixels, toValues } from "./chart.js";
+import { Chart } from "./chart.js";
+import { channels } from "./dom.js";
 import { Field } from "./field.js";
+import { fitLayout } from "./fitting.js";
 import {
   arrows,
   BATCH_COLOUR,
@@ -11,9 +14,9 @@ import {
   strokeBorders,
   wrongPoints,
 } from "./marks.js";
-import { fitLayout } from "./fitting.js";
 import { Scorer, softmax } from "./model.js";
-import { channels, number } from "./words.js";
+import { restingAt } from "./timeline.js";
+import { number } from "./words.js";
 
 const CELLS = 300;
 const RACE_CELLS = 180; // these maps are half the size
@@ -177,8 +180,7 @@ export class MapChart extends Chart {
   describeSpot(spot) {
     if (!spot) return [];
     const { model, probabilities, outputNames } = this.run.scene;
-    const { clock } = this.player.moment;
-    const weights = this.run.weightsAt({ clock, from: clock, to: clock, mix: 0 });
+    const weights = this.run.weightsAt(restingAt(this.player.moment.clock));
     const scores = new Scorer(model, weights).moveTo(spot[1]).at(spot[0]);
     const outputs = probabilities ? softmax(scores) : scores;
     const features = model.powers.some(([, up]) => up > 0) ? spot : spot.slice(0, 1);

@@ -1,7 +1,7 @@
 /** What is drawn over the colours of a map. */
 
+import { toPixels } from "./area.js";
 import { argmax } from "./arrays.js";
-import { toPixels } from "./chart.js";
 import { Bitmap } from "./field.js";
 
 const CROWD = 400;

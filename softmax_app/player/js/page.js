@@ -1,4 +1,4 @@
-/** What belongs to the page as a whole: its language, a clicker's two keys, and waiting. */
+/** What belongs to the page as a whole: its language, a clicker's two keys, waiting and reconnecting. */
 
 import { Outbox } from "./outbox.js";
 import { awaitAnswer } from "./waiting.js";
@@ -24,6 +24,12 @@ function turn(event) {
   outbox.add({ by });
   latest.setStateValue("turns", outbox.unheard);
 }
+
+// A restarted server knows nothing of this visit, and would lose the next click to starting it.
+new MutationObserver(([{ target }]) => {
+  if (target instanceof HTMLElement && target.dataset.testConnectionState === "CONNECTED")
+    latest?.setStateValue("connected", Date.now());
+}).observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
 
 for (const type of ["keydown", "pointerup", "change"]) addEventListener(type, awaitAnswer, true);
 addEventListener("keydown", turn, true);

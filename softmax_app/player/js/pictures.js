@@ -1,8 +1,8 @@
 /** Pictures of the charts, from the same figures and the same painting as the page. */
 
 import { LAYERS } from "./chart.js";
+import { element } from "./dom.js";
 import { library } from "./library.js";
-import { element } from "./words.js";
 
 const DENSITY = 2;
 const FILM = { width: 900, frames: 64 };

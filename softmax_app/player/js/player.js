@@ -1,16 +1,17 @@
 /** Shows a Scene. It knows nothing of Streamlit, so an exported file is this same player. */
 
-import { themeOf } from "./chart.js";
 import { Curves } from "./curves.js";
+import { element, write } from "./dom.js";
 import { Heatmaps } from "./heatmaps.js";
 import { Keys } from "./keys.js";
 import { library } from "./library.js";
 import { MapChart } from "./map.js";
 import { download, film, picture } from "./pictures.js";
 import { Run } from "./run.js";
-import { Timeline } from "./timeline.js";
+import { themeOf } from "./theme.js";
+import { restingAt, Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
-import { element, fill, write } from "./words.js";
+import { fill } from "./words.js";
 
 const LATE = 0.03; // seconds between frames
 const PATIENCE = 6; // late frames, less those on time since
@@ -273,7 +274,7 @@ export class Player {
     const { clock } = this.moment;
     const caption = this.runs.length > 1 && name === "curves" ? "" : this.#caption(name);
     // Gliding weights belong to no step, and a picture should.
-    this.paint({ clock, from: clock, to: clock, mix: 0 });
+    this.paint(restingAt(clock));
     const title = name.replace(/\d/, (i) => `-${"abcd"[Number(i)]}`);
     this.root.classList.add("lab-saving");
     try {

@@ -1,5 +1,8 @@
 import { between, blend, floorIndex, last, unpack } from "./arrays.js";
 
+/** @param {number} clock @returns {Moment} */
+export const restingAt = (clock) => ({ clock, from: clock, to: clock, mix: 0 });
+
 /** Where playback stands. It rests only on stops: times at which some run has a snapshot. */
 export class Timeline {
   clock = 0;
@@ -44,7 +47,7 @@ export class Timeline {
   /** @returns {Moment} */
   get moment() {
     const { clock } = this;
-    if (!this.playing) return { clock, from: clock, to: clock, mix: 0 };
+    if (!this.playing) return restingAt(clock);
     const moment = this.momentAt(this.#second);
     if (moment.from >= clock) return moment;
     // Resumed between two key frames: glide on from where we stood.

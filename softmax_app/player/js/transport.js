@@ -1,4 +1,5 @@
-import { count, element, fill, label, write } from "./words.js";
+import { element, label, write } from "./dom.js";
+import { count, fill } from "./words.js";
 
 const ICONS = {
   play: "M7 4v16l13-8z",

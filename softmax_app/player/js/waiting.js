@@ -1,6 +1,6 @@
 /** A bar along the top of the page, from a click or key until its answer, if that takes a while. */
 
-import { element } from "./words.js";
+import { element } from "./dom.js";
 
 const CONTROLS =
   "button, input, label, summary, [role=option], [role=menuitem], [data-testid=stSlider]";

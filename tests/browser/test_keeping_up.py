@@ -1,0 +1,107 @@
+"""What keeps the page quick, and what it shows when it is not. Nothing here is timed."""
+
+import psutil
+from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from benchmarks.harness import serve
+from softmax_app.server import LATE_MODULES
+
+
+def script_runs(lab):
+    """A list that grows by "page" or "fragment" whenever the server starts a rerun."""
+    runs = []
+
+    def note(payload):
+        message = ForwardMsg.FromString(payload)
+        if message.HasField("new_session"):
+            runs.append("fragment" if message.metadata.run.fragment_ids else "page")
+
+    lab.page.on("websocket", lambda socket: socket.on("framereceived", note))
+    return runs
+
+
+def test_a_new_run_costs_one_pass_over_the_page_and_a_pause_none(lab):
+    runs = script_runs(lab)
+    lab.open("lr=0.123").to_end()
+    assert lab.clock == 1000
+    assert runs == ["page", "fragment"]
+    lab.button("Errors").click()
+    expect(lab.page.get_by_text("Errors at step 1000")).to_be_visible()
+    lab.settle()
+    assert runs == ["page", "fragment", "page"]
+
+
+def test_a_pause_in_the_instant_that_a_panel_opens_reaches_it(lab):
+    lab.open("steps=50000").page.wait_for_selector(".lab-verdict")
+    lab.button("Restart").click()
+    lab.until("lab.playing === 'true' && lab.clock > 1")
+    lab.button("Errors").evaluate(
+        "errors => { errors.click(); document.querySelector('.lab-play').click() }"
+    )
+    lab.until("lab.playing === 'false'")
+    expect(lab.page.get_by_text(f"Errors at step {lab.clock:.0f}")).to_be_visible()
+
+
+def test_back_works_after_a_pause(lab):
+    lab.open("steps=50")
+    lab.nudge("Iterations")
+    lab.to_end()
+    with lab.retraining():
+        lab.page.go_back()
+    expect(lab.slider("Iterations")).to_have_attribute("aria-valuetext", "50")
+
+
+def test_a_new_theme_does_not_bring_back_a_runs_first_steps(lab):
+    lab.open("lr=0.124").to_end()
+    lab.page.emulate_media(color_scheme="dark")
+    lab.settle()
+    assert lab.clock == 1000
+
+
+def test_a_bar_grows_while_an_answer_is_awaited_and_then_goes(lab):
+    lab.open("points=3000&steps=1").settle()
+    bar = lab.page.locator(".lab-waiting")
+    expect(bar).to_have_count(0)
+    lab.nudge("Iterations", "End")
+    lab.page.wait_for_function(
+        "document.querySelector('.lab-waiting')?.getBoundingClientRect().width > 400"
+    )
+    lab.nudge("Iterations", "Home")
+    expect(bar).to_have_count(0)
+
+
+def test_plotly_starts_only_the_first_few_kinds_of_chart(lab):
+    kinds = lab.open().page.evaluate("Object.keys(Plotly.PlotSchema.get().traces)")
+    assert kinds == ["scatter", "bar", "box", "heatmap"]
+
+
+def test_what_is_fetched_early_exists_and_fits_a_stock_proxys_header(lab, server):
+    hints = lab.page.request.get(server.url).headers["link"]
+    assert len(hints) < 3000  # nginx gives up on headers beyond 4 KB
+    assert all(f"/{name}." in hints for name in LATE_MODULES)
+    for hint in hints.split(", "):
+        response = lab.page.request.get(server.url + hint[1 : hint.index(">")])
+        assert "javascript" in response.headers["content-type"]
+
+
+def test_closing_the_tab_stops_its_run_and_killing_the_server_ends_its_workers(new_lab):
+    with serve() as server:
+        lab = new_lab(server.url).open("points=10000&steps=33000")
+        main = psutil.Process(server.pid)
+        assert any(main.cpu_percent(0.5) > 20 for _ in range(10))
+        lab.page.close()
+        assert any(main.cpu_percent(0.5) < 5 for _ in range(10))
+        workers = main.children()
+        assert workers
+    _, alive = psutil.wait_procs(workers, timeout=5)
+    assert [worker for worker in alive if worker.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_failed_download_of_plotly_is_tried_again(new_lab):
+    lab = new_lab(locale="en")
+    lab.page.route("**/plotly.min.js", lambda route: route.abort(), times=1)
+    with lab.page.expect_event("requestfailed"):
+        lab.open("autoplay=0", wait_for=".lab[data-cue]")
+    lab.button("Train").click()
+    lab.until("lab.clock > 1")
