@@ -19,7 +19,7 @@ from benchmarks.report import ms, row, table
 
 STUDENTS = 200
 THINKING = 10  # seconds between a student's changes
-CONTROLS = ("Learning rate α", "Iterations", "Spread", "Points a class", "Classes")
+CONTROLS = ("Learning rate α", "Iterations", "Spread", "Points per class", "Classes")
 LARGEST_RUN = "classes=12&points=8333&steps=2500&degree=3&seed="
 FINISHED = ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY
 

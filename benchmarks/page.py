@@ -173,7 +173,7 @@ def download_time(lab: Lab, control: Locator) -> Answer:
 
 def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, Answer]]:
     lab.open(query)
-    for name in "Learning rate α", "Iterations", "Spread", "Points a class", "Classes":
+    for name in "Learning rate α", "Iterations", "Spread", "Points per class", "Classes":
         presses = (partial(lab.slider(name).press, f"Arrow{way}") for way in ("Left", "Right") * 2)
         yield name, sorted(answer_time(lab, press) for press in presses)[2]
     lab.open(query)

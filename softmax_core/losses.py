@@ -30,7 +30,7 @@ def to_the_letter(scores: Floats, ones: Integers) -> tuple[Floats, Floats, Any]:
     """The formula as it stands. Quick, but exp or a product may leave the range of floats."""
     P, _ = bare_softmax(scores)
     likelihoods = flat(P)[ones]  # the probabilities of the true classes
-    return P, likelihoods, abs(sum_of_logs(likelihoods))
+    return P, likelihoods, 0 - sum_of_logs(likelihoods)  # a plain minus could give −0
 
 
 def from_log_probabilities(scores: Floats, ones: Integers) -> tuple[Floats, Floats, Any]:

@@ -12,7 +12,7 @@ from softmax_core.objective import Position
 from softmax_core.workings import LineFit, two_class_curve
 
 LINE, MARK = RUN_COLOURS[:2]
-LEFT, RIGHT = {"domain": [0, 0.44]}, {"domain": [0.56, 1], "anchor": "y2"}
+RIGHT = {"anchor": "y2"}  # each figure has two charts, which figure.js sets side by side
 SECOND = {"xaxis": "x2", "yaxis": "y2"}
 
 
@@ -49,7 +49,7 @@ def line_fit_figure(fit: LineFit, path: list[Position], t: Text) -> Figure:
     contours = [_trace(w, b, "lines", "#888", **SECOND) | thin for w, b in ellipses]
     figure = _figure(
         [*moving(0), _trace(fit.x, fit.y, "markers", COLOURS[0]), *contours],
-        xaxis=axis("x", range=[-0.2, 3.2], **LEFT),
+        xaxis=axis("x", range=[-0.2, 3.2]),
         yaxis=axis("y", range=[-0.5, 7.5]),
         xaxis2=axis("w", range=[-0.6, 4.4], **RIGHT),
         yaxis2=axis("b", range=[-0.6, 3.6], anchor="x2"),
@@ -58,18 +58,20 @@ def line_fit_figure(fit: LineFit, path: list[Position], t: Text) -> Figure:
     return figure | {"frames": frames}
 
 
-def probabilities_figure(scores: Floats, probabilities: Floats | None, t: Text) -> Figure:
+def probabilities_figure(
+    scores: Floats, shift: float, probabilities: Floats | None, t: Text
+) -> Figure:
     """Scores on the left; on the right their probabilities, or with two classes the sigmoid."""
     names = [str(k + 1) for k in range(len(scores))]
 
-    def bars(heights: Floats, decimals: int, **options: str) -> dict[str, Any]:
-        labels = [f"{height:.{decimals}f}".replace("-", "−") for height in heights]
-        look = {"marker": {"color": COLOURS[: len(names)]}, "textposition": "outside"}
+    def bars(heights: Floats, decimals: int, base: float = 0, **options: str) -> dict[str, Any]:
+        labels = [f"{base + height:.{decimals}f}".replace("-", "−") for height in heights]
+        look = {"marker": {"color": COLOURS[: len(names)]}, "textposition": "outside", "base": base}
         return {"type": "bar", "x": names, "y": heights.tolist(), "text": labels, **look, **options}
 
     classes = axis(t("point.class"), type="category")
     reach = 1.25 * max(4, np.abs(scores).max())
-    traces, across = [bars(scores, 1)], classes
+    traces, across = [bars(scores, 1, shift)], classes
     if probabilities is not None and len(scores) == 2:
         margins = np.linspace(-2 * reach, 2 * reach, 400)
         across = axis("z₁ − z₂")
@@ -82,8 +84,14 @@ def probabilities_figure(scores: Floats, probabilities: Floats | None, t: Text) 
         traces.append(bars(shown, 3, **SECOND))
     return _figure(
         traces,
-        xaxis=classes | LEFT,
-        yaxis=axis(t("point.score"), range=[-reach, reach], zeroline=True, zerolinecolor="#888"),
+        xaxis=classes,
+        yaxis=axis(
+            t("point.score"),
+            range=[shift - reach, shift + reach],
+            zeroline=True,
+            zerolinecolor="#888",
+            tickformat="d",
+        ),
         xaxis2=across | RIGHT,
         yaxis2=axis(
             t("point.probability") if across is classes else "P(y=1)", range=[0, 1.12], anchor="x2"
@@ -103,7 +111,7 @@ def loss_figure(margin: float, t: Text) -> Figure:
         ]
     return _figure(
         traces,
-        xaxis=axis(t("chapter.3.probability"), range=[-0.04, 1.04], **LEFT),
+        xaxis=axis(t("chapter.3.probability"), range=[-0.04, 1.04]),
         yaxis=axis("−log P", range=[-0.3, 8.6]),
         xaxis2=axis(t("chapter.3.lead"), **RIGHT),
         yaxis2={"range": [-0.3, 8.6], "anchor": "x2"},

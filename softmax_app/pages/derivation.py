@@ -56,7 +56,7 @@ def show_scores(visit: Visit, hidden: bool = False) -> None:
             shown = None if hidden else steps.probabilities
             summary = "" if hidden else ", ".join(map(percent, steps.probabilities))
             show_figure(
-                probabilities_figure(scores, shown, t), f"{t('chapter.2.summary')} {summary}"
+                probabilities_figure(scores, shift, shown, t), f"{t('chapter.2.summary')} {summary}"
             )
         if not hidden:
             columns = {"z / T": scores + shift, t("point.shifted"): steps.shifted}

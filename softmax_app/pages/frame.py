@@ -15,6 +15,7 @@ from softmax_app.pages.visit import Visit, current_visit
 from softmax_app.pages.widgets import button, calling, segments
 from softmax_app.player import assets
 from softmax_app.player.component import tell_page
+from softmax_app.settings import CHOICES, RANGES
 from softmax_app.text import LANGUAGES
 
 HERE = Path(__file__).parent
@@ -58,9 +59,16 @@ def _show_heading(visit: Visit) -> None:
     kind, number = ("lesson", view.lesson) if view.page == "lessons" else ("chapter", view.chapter)
     title = visit.t(f"{kind}.{number}.title")
     st.html(f'<h1 class="lab-heading">{number}. {title}</h1>')
-    button(visit, "turn.back", partial(turn, visit, -1))
+    stages = CHOICES["stage"] if kind == "lesson" else (view.stage,)
+    first, last = RANGES[kind]
+    at_start, at_end = (
+        (number, view.stage) == end for end in [(first, stages[0]), (last, stages[-1])]
+    )
+    button(visit, "turn.back", partial(turn, visit, -1), disabled=at_start)
     onward = visit.t(f"turn.from_{view.stage}") if kind == "lesson" else None
-    button(visit, "turn.next", partial(turn, visit, 1), label=onward, type="primary")
+    button(
+        visit, "turn.next", partial(turn, visit, 1), label=onward, type="primary", disabled=at_end
+    )
 
 
 def _show_bar(visit: Visit) -> None:

@@ -41,8 +41,6 @@ def show_lesson(visit: Visit) -> None:
     view = replace(visit.view, **lesson.view)
     in_sequel = lesson.sequel is not None and visit.settings.data != lesson.settings.data
     worked = lesson.sequel is not None and not in_sequel
-    if in_sequel:
-        view = replace(view, panel="weights")
 
     with st.container(key="notices"):
         replay = now == "answer" and visit.experiments  # a control has moved

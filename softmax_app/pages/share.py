@@ -25,19 +25,19 @@ def show_share(visit: Visit) -> None:
     query.pop("present", None)  # the class gets the controls
     link = url._replace(path=url.path.rstrip("/") + "/", query=urlencode(query)).geturl()
 
+    if visit.settings.data == "upload":
+        say(t("share.needs_file"), "notice")
+    if on_this_machine and listening in LOOPBACK:
+        say(t("share.local_only"), "notice")
+        st.code("streamlit run app.py --server.address 0.0.0.0", language=None, wrap_lines=True)
+    elif on_this_machine:
+        say(t("share.use_address"), "notice")
     try:
         code = segno.make_qr(link).svg_data_uri(light="white", omitsize=True)
         st.html(f'<img class="lab-code" src="{code}" alt="{t("share.code")}">')
     except segno.DataOverflowError:
         say(t("share.too_long"), "hint")
     st.code(link, language=None, wrap_lines=True)
-    if visit.settings.data == "upload":
-        say(t("share.needs_file"), "hint")
-    if on_this_machine and listening in LOOPBACK:
-        say(t("share.local_only"), "hint")
-        st.code("streamlit run app.py --server.address 0.0.0.0", language=None, wrap_lines=True)
-    elif on_this_machine:
-        say(t("share.use_address"), "hint")
 
 
 def _room_address() -> str | None:

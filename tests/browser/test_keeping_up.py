@@ -27,7 +27,7 @@ def test_a_new_run_costs_one_pass_over_the_page_and_a_pause_none(lab):
     assert lab.clock == 1000
     assert runs == ["page", "fragment"]
     lab.button("Errors").click()
-    expect(lab.page.get_by_text("Errors at step 1000")).to_be_visible()
+    expect(lab.page.get_by_text("Errors at step 1,000")).to_be_visible()
     lab.settle()
     assert runs == ["page", "fragment", "page"]
 
@@ -40,7 +40,7 @@ def test_a_pause_in_the_instant_that_a_panel_opens_reaches_it(lab):
         "errors => { errors.click(); document.querySelector('.lab-play').click() }"
     )
     lab.until("lab.playing === 'false'")
-    expect(lab.page.get_by_text(f"Errors at step {lab.clock:.0f}")).to_be_visible()
+    expect(lab.page.get_by_text(f"Errors at step {lab.clock:,.0f}")).to_be_visible()
 
 
 def test_back_works_after_a_pause(lab):

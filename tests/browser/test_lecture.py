@@ -47,7 +47,7 @@ def test_a_lesson_reveals_its_answer_at_the_end_and_a_reload_keeps_the_place(lab
 
 def test_a_lesson_offers_few_controls_and_opens_in_the_playground(lab):
     lab.open("lesson=5&stage=answer")
-    expect(lab.page.get_by_test_id("stSidebar").get_by_role("slider")).to_have_count(1)
+    expect(lab.page.get_by_test_id("stSidebar").get_by_role("slider")).to_have_count(2)
     lab.nudge("Iterations")
     expect(lab.page.locator(".lab-answer")).to_contain_text("not the lesson’s own settings")
     lab.button("Open in the playground").click()
@@ -93,7 +93,7 @@ def test_every_chapter_has_formulas_something_to_move_and_the_source(lab):
         overflow = "all => Math.max(...all.map(one => one.scrollWidth - one.clientWidth))"
         assert page.locator(".katex-display").evaluate_all(overflow) <= 2
         page.keyboard.press("PageDown")
-    lab.button("Train it in the course’s form").click()
+    lab.button("Train with these formulas").click()
     expect(page.locator(".lab-verdict")).not_to_contain_text("too ")
     assert (lab.query["reduction"], lab.query["bias"]) == ("sum", "0")
 
@@ -102,6 +102,7 @@ def test_shifting_scores_changes_nothing_and_two_classes_give_the_sigmoid(lab):
     lab.open("chapter=2", wait_for=".lab-table")
     lab.toggle("Add 1000 to every score")
     expect(lab.page.locator(".lab-table td:nth-child(2)").first).to_have_text("1002.0000")
+    expect(lab.page.locator(".bartext").first).to_have_text("1002.0")
     expect(lab.page.locator(".lab-table td:last-child")).to_have_text(
         ["0.7054", "0.2595", "0.0351"]
     )

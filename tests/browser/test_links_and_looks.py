@@ -79,7 +79,7 @@ def test_reduced_motion_stops_autoplay(new_lab):
     lab.page.wait_for_timeout(300)
     assert lab.player.get_attribute("data-playing") == "false"
     expect(lab.chart()).to_have_accessible_name(
-        "Probability map with the points and borders: step 0 · loss 1.0986 · – right. "
+        "Probability map with the points and borders: step 0 · loss 1.0986. "
         "The arrow keys move a crosshair, and Enter clicks."
     )
     lab.button("Train").click()

@@ -41,15 +41,15 @@ def test_drawn_points_can_be_removed_and_undone_and_survive_a_reload(new_lab, to
     press = lab.page.touchscreen.tap if touch else lab.page.mouse.click
     lab.unfold("Draw")
     lab.choose("Class to add", "3")
-    lab.button("Add points").click()
+    lab.button("Add").click()
     expect(lab.player).to_contain_class("lab-drawing")
     for pixel in [lab.pixel(x, 0.5) for x in (3, 4, 5)]:  # as fast as clicks can come
         press(*pixel)
     expect(points(lab)).to_have_count(18)
     assert lab.clock == 1000
     assert [edit[-2:] for edit in lab.query["edits"].split("~")] == ["_3"] * 3
-    lab.button("Remove points").click()
-    expect(lab.button("Remove points")).to_be_checked()
+    lab.button("Remove").click()
+    expect(lab.button("Remove")).to_be_checked()
     press(*lab.pixel(4, 0.5))
     expect(points(lab)).to_have_count(17)
     lab.button("Undo").click()

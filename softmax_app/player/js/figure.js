@@ -55,11 +55,17 @@ class FigureView {
     if (!width || !height) return;
     const { data, layout } = structuredClone(this.#shown);
     const theme = themeOf(this.root);
+    const margin = margins(theme);
+    const gap = (margin.l + margin.r) / (width - margin.l - margin.r);
+    [layout.xaxis.domain, layout.xaxis2.domain] = [
+      [0, (1 - gap) / 2],
+      [(1 + gap) / 2, 1],
+    ];
     const look = {
       width,
       height,
       template: template(theme),
-      margin: margins(theme),
+      margin,
       dragmode: false,
     };
     library.Plotly.react(

@@ -106,13 +106,18 @@ export class MapChart extends Chart {
   /** @override */
   get painters() {
     const { arrows, spot } = this.player.scene;
-    const marked = this.run.batches || arrows || spot || this.#cursor;
+    const marked = this.#crowded || this.run.batches || arrows || spot || this.#cursor;
     return { below: this.#colours, above: marked ? this.#marks : undefined };
   }
 
   /** Where the keyboard's crosshair is. */
   get #cursor() {
     return this.player.keys.tabbed && document.activeElement === this.root ? this.pointer : null;
+  }
+
+  /** Whether the points would hide the borders. */
+  get #crowded() {
+    return this.run.points.length * this.pointSize ** 2 > (this.width * this.height) / 3;
   }
 
   get #ringRadius() {
@@ -135,12 +140,8 @@ export class MapChart extends Chart {
     pen.drawImage(image, area.left, area.top, area.width, area.height);
 
     clipTo(pen, area);
-    Object.assign(pen, { strokeStyle: theme.ink, lineWidth: theme.size / 7 });
     this.segments = borders(scorer, area);
-    strokeBorders(pen, area, this.segments);
-    for (const { model, weights, dash } of run.references) {
-      dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
-    }
+    if (!this.#crowded) this.#borders(pen, area);
     if (!this.plotted) {
       const traces = [...this.plot.querySelectorAll(".scatterlayer .trace")];
       const shapes = traces.map((trace) => trace.querySelector(".point")?.getAttribute("d"));
@@ -150,6 +151,16 @@ export class MapChart extends Chart {
     rings(pen, area, wrongPoints(run, scorer), radius, Math.max(1, radius / 5), theme.ink);
   }
 
+  /** @param {Pen} pen @param {Area} area */
+  #borders(pen, area) {
+    const { run, player } = this;
+    Object.assign(pen, { strokeStyle: player.theme.ink, lineWidth: player.theme.size / 7 });
+    strokeBorders(pen, area, this.segments);
+    for (const { model, weights, dash } of run.references) {
+      dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
+    }
+  }
+
   /** What must not be lost under a crowd of points. @param {Pen} pen */
   #marks(pen) {
     const { run, player } = this;
@@ -157,6 +168,7 @@ export class MapChart extends Chart {
     const area = this.area();
     const thickness = theme.size / 5;
     clipTo(pen, area);
+    if (this.#crowded) this.#borders(pen, area);
     rings(
       pen,
       area,

@@ -75,6 +75,7 @@ export class Run {
 
   /** @param {number} clock @param {Texts} text */
   caption(clock, text) {
-    return fill(text.caption, this.figures(clock));
+    const neutral = Number.isNaN(this.series("accuracy")[this.snapshot(clock)]);
+    return fill(neutral ? text.first_caption : text.caption, this.figures(clock));
   }
 }

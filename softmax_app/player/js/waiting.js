@@ -4,7 +4,7 @@ import { element } from "./dom.js";
 
 const CONTROLS =
   "button, input, label, summary, [role=option], [role=menuitem], [data-testid=stSlider]";
-const KEYS = /^(Arrow|Page|Enter| $)/;
+const KEYS = /^(Arrow|Page|Home|End|Enter| $)/;
 const BUSY = "[data-test-script-state=running], [data-testid=stSkeleton], .lab-stale, .lab-saving";
 const PATIENCE = 150; // milliseconds; a quicker answer needs no bar
 const CALM_FRAMES = 3; // between one kind of work and the next
