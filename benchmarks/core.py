@@ -12,12 +12,15 @@ from sklearn._loss import HalfBinomialLoss, HalfMultinomialLoss
 from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.linear_model._linear_loss import LinearModelLoss
+from threadpoolctl import ThreadpoolController
 
 from benchmarks.report import ms, quickest, row, table
 from softmax_core import SoftmaxRegression
 from softmax_core.datasets import Layout
 from softmax_core.model import Floats, Integers, as_inputs
 from softmax_core.objective import Objective
+
+BLAS = ThreadpoolController()
 
 
 class Problem(NamedTuple):
@@ -47,6 +50,11 @@ def both_rows(vector: Floats) -> Floats:
 def our_descent(p: Problem, steps: int) -> Floats:
     model = SoftmaxRegression("gd", p.rate, steps, tol=0, l2=p.l2).fit(p.X, p.y)
     return np.column_stack([model.coef_, model.intercept_])
+
+
+def on_one_core(p: Problem, steps: int) -> Floats:
+    with BLAS.limit(limits=1):
+        return our_descent(p, steps)
 
 
 def scikit_learn_descent(p: Problem, steps: int) -> Floats:
@@ -102,6 +110,7 @@ def summarise(ratios: list[tuple[Problem, float]]) -> None:
 def time_steps() -> None:
     peers: dict[str, Callable[[Problem, int], Floats]] = {
         "scikit-learn": scikit_learn_descent,
+        "ours on one core": on_one_core,
         "textbook NumPy": textbook_descent,
     } | ({"PyTorch": pytorch_descent} if find_spec("torch") else {})
     table("A gradient step, in ms", ["points × classes", "ours", *peers, "scikit-learn ÷ ours"])

@@ -131,12 +131,12 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
             raise ValueError("y has missing labels (None); drop those rows.")
         if names.dtype.kind not in "iub":  # whole numbers are always classes
             check_classification_targets(names)
-        self.classes_ = np.unique(names)
+        self.classes_, labels = number_classes(names)
         if len(self.classes_) < 2:
             raise ValueError(f"y has one class only ({self.classes_[0]}); at least two are needed.")
         if max(features.max(), -features.min()) > LARGEST_FEATURE:
             raise ValueError(f"X has values beyond ±{LARGEST_FEATURE:g}; rescale its features.")
-        return features, np.searchsorted(self.classes_, names)
+        return features, labels
 
     def _trouble(self, optimizer: GradientDescent, end: Position) -> str | None:
         if isinstance(optimizer, Newton) and not optimizer.has_optimum(end):
@@ -152,3 +152,12 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         if self.tol and self.n_iter_ == self.max_iter:
             return f"The gradient is still above tol after max_iter={self.max_iter} steps."
         return None
+
+
+def number_classes(names: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
+    """The distinct names in order, and each sample's place among them."""
+    if names.dtype.kind in "iu" and names.min() >= 0 and names.max() < len(names):
+        present = np.bincount(names.astype(np.intp, copy=False)) > 0  # far quicker than sorting
+        return np.flatnonzero(present).astype(names.dtype), (present.cumsum() - 1)[names]
+    classes = np.unique(names)
+    return classes, np.searchsorted(classes, names)

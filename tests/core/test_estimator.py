@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import check_estimator
 
 from softmax_core import SoftmaxRegression
+from softmax_core.estimator import number_classes
 from softmax_core.training import OPTIMIZERS
 from tests.core.oracles import mean_loss, random_problem, scikit_learn_fit
 
@@ -117,3 +118,13 @@ def test_bad_data_gets_an_error_that_names_the_cause(features, labels, cause):
 def test_a_bad_parameter_is_named(name, value):
     with pytest.raises((ValueError, TypeError), match=name):
         SoftmaxRegression(**{name: value}).fit(X, y)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i8", "u8", "f8", "U3", "?"])
+@pytest.mark.parametrize("values", [(0, 1, 2), (3, 17, 9), (0, 100), (-1, 1)])
+def test_classes_are_numbered_as_numpy_does(dtype, values):
+    names = np.random.default_rng(0).choice(values, 40).astype(dtype)
+    classes, labels = number_classes(names)
+    expected, inverse = np.unique(names, return_inverse=True)
+    np.testing.assert_array_equal(classes, expected, strict=True)
+    np.testing.assert_array_equal(labels, inverse)
