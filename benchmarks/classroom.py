@@ -160,10 +160,10 @@ async def watch_memory(server: Server, minutes: int) -> tuple[list[Wait], list[i
     return await exploring, megabytes
 
 
-def report(name: str, waits: list[Wait]) -> float:
+def report(name: str, waits: list[Wait]) -> Wait:
     median, slow = np.percentile(waits, [50, 95], axis=0)
     row(name, len(waits), *map(ms, (median[0], slow[0], median[1], slow[1])))
-    return slow[1]
+    return Wait(*slow)
 
 
 def main(minutes: int = 15) -> None:
@@ -184,7 +184,9 @@ def main(minutes: int = 15) -> None:
             "the same, beside three of the largest runs", asyncio.run(beside_largest_runs(server))
         )
         time.sleep(2)
+        assert "Traceback" not in server.log.read_text()
         busy = sum(one.cpu_percent(1) for one in processes(server))
-    print(f"\nOpening is {idle / ours:.1f} times as fast as the idle page.")
+    picture, complete = np.divide(idle, ours)
+    print(f"\nAgainst the idle page: the picture {picture:.1f} times as fast, all {complete:.1f}.")
     print(f"Memory in MB, minute by minute: {', '.join(map(str, megabytes))}.")
     print(f"Two seconds after the last tab closes, the server uses {busy:.0f}% of a core.")

@@ -68,6 +68,15 @@ def scikit_learn_descent(p: Problem, steps: int) -> Floats:
     return both_rows(weights) if binary else weights
 
 
+def bare_necessities(p: Problem, steps: int) -> None:
+    """What no step in NumPy can do without: two matrix products and the exponentials."""
+    inputs = as_inputs(p.X, True)
+    weights = np.full((p.classes, len(inputs)), 0.001)
+    for _ in range(steps):
+        scores = weights @ inputs
+        inputs @ np.exp(scores, out=scores).T
+
+
 def textbook_descent(p: Problem, steps: int) -> Floats:
     W, b, Y = np.zeros((p.X.shape[1], p.classes)), np.zeros(p.classes), np.eye(p.classes)[p.y]
     losses = []
@@ -123,6 +132,10 @@ def time_steps() -> None:
         ratios.append((p, times[1] / times[0]))
         row(p.name, *(ms(seconds / steps) for seconds in times), f"{ratios[-1][1]:.1f}")
     summarise(ratios)
+    least, theirs = quickest(
+        *(partial(run, p, steps) for run in (bare_necessities, scikit_learn_descent))
+    )
+    print(f"On {p.name}, two products and exp alone are {theirs / least:.1f} times as fast.")
 
 
 def time_optimum() -> None:

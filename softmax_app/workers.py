@@ -35,12 +35,24 @@ def finish(run: Run) -> None:
         run.advance()
 
 
+def _start() -> Popen[bytes]:
+    # Else Linux's allocator returns and fetches the same few megabytes, for a fifth of the time.
+    keep_memory = {"MALLOC_TRIM_THRESHOLD_": "16000000", "MALLOC_MMAP_THRESHOLD_": "4000000"}
+    return Popen(
+        [sys.executable, "-m", __name__],
+        cwd=Path(__file__).parent.parent,
+        env=os.environ | keep_memory,
+        stdin=PIPE,
+        stdout=PIPE,
+        pipesize=2**20,
+    )
+
+
 def _ask(data: Split, recipe: Recipe) -> dict[str, Any] | None:
     """The run's record, or None if the worker has gone. The next run then starts another."""
     try:
         if not hasattr(_own, "process"):
-            command, home = [sys.executable, "-m", __name__], Path(__file__).parent.parent
-            _own.process = Popen(command, cwd=home, stdin=PIPE, stdout=PIPE, pipesize=2**20)
+            _own.process = _start()
         _own.process.stdin.write(pickle.dumps((data, recipe)))
         _own.process.stdin.flush()
         return pickle.load(_own.process.stdout)

@@ -1,10 +1,13 @@
 """Large data on several cores. NumPy lets other threads run while it works on a block."""
 
+import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import starmap
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -29,8 +32,19 @@ def on_all_cores(objective: Objective) -> Iterator[None]:
         threads = min((library["num_threads"] for library in _blas().info()), default=1)
         warn_alike = partial(np.seterr, **np.geterr())
         with _blas().limit(limits=1), ThreadPoolExecutor(threads, initializer=warn_alike) as pool:
-            objective.map_blocks = pool.map if threads > 1 else map
+            objective.map_blocks = partial(_share_out, pool, threads)
             yield
     finally:
         objective.map_blocks = map
         _cores.release()
+
+
+def _share_out(
+    pool: ThreadPoolExecutor, threads: int, work: Callable[..., Any], *arguments: Iterable[Any]
+) -> list[Any]:
+    """Like map. Each thread takes a stretch of the blocks, and this one takes the first."""
+    jobs = list(zip(*arguments, strict=False))
+    size = math.ceil(len(jobs) / threads)
+    first, *rest = (starmap(work, jobs[i : i + size]) for i in range(0, len(jobs), size))
+    others = [pool.submit(list, stretch) for stretch in rest]
+    return [*first, *(result for other in others for result in other.result())]

@@ -8,7 +8,7 @@ import numpy as np
 from softmax_core.model import Floats, Integers, one_hot, predict
 from softmax_core.objective import Block, Objective
 
-AT_ONCE = 30_000  # scores; fetching fresh memory for more would cost as much as computing them
+AT_ONCE = 60_000  # scores; more would leave the processor's cache
 
 
 class Curves(NamedTuple):

@@ -108,3 +108,25 @@ def test_shifting_scores_changes_nothing_and_two_classes_give_the_sigmoid(lab):
     )
     lab.toggle("Two classes only")
     expect(lab.page.locator(".x2title")).to_have_text("z₁ − z₂")
+
+
+@pytest.mark.parametrize(
+    ("query", "button"),
+    [("lesson=1", "Back"), ("lesson=11&stage=answer", "Next lesson"), ("chapter=5", "Next")],
+)
+def test_there_is_no_turning_past_either_end(lab, query, button):
+    expect(lab.open(query).button(button)).to_be_disabled()
+
+
+def test_borders_are_drawn_over_a_crowd_of_points(lab):
+    inked = """canvas => !canvas.hidden && canvas.getContext("2d")
+        .getImageData(0, 0, canvas.width, canvas.height).data.some((value) => value > 200)"""
+    for query, over in ("lesson=11&stage=answer", True), ("lesson=4&stage=answer", False):
+        lab.open(query).until("lab.clock > 0")
+        assert lab.chart().locator(".lab-cover").evaluate(inked) == over
+
+
+def test_on_a_phone_the_scores_table_is_below_its_charts(new_lab):
+    lab = new_lab(viewport={"width": 390, "height": 800}).open("chapter=2", wait_for=".bartext")
+    chart, table = (lab.page.locator(one).bounding_box() for one in (".lab-figure", ".lab-table"))
+    assert chart["y"] + chart["height"] <= table["y"]

@@ -118,7 +118,8 @@ def test_share_shows_a_code_and_how_to_open_the_app_to_the_room(lab):
     expect(code).to_be_visible()
     assert code.evaluate("image => image.naturalWidth") > 0
     expect(lab.page.get_by_text(f"{lab.url}?lr=0.3", exact=True)).to_be_visible()
-    expect(lab.page.get_by_text("--server.address 0.0.0.0")).to_be_visible()
+    expect(lab.page.get_by_text("--server.address 0.0.0.0")).to_be_in_viewport(ratio=1)
+    expect(code).to_be_in_viewport(ratio=1)
 
 
 def test_after_a_restart_under_a_base_path_the_open_page_is_on_the_same_run(new_lab):

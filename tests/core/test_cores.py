@@ -39,8 +39,7 @@ def test_the_callers_limit_holds_and_is_put_back(threads):
                 objective.map_blocks(lambda _: threading.current_thread(), objective.blocks)
             )
         assert threadpool_info() == before
-    assert len(workers) <= threads
-    assert (threading.current_thread() in workers) == (threads == 1)
+    assert len(workers) == threads
 
 
 def test_a_blow_up_on_another_thread_gives_our_warning_alone():
