@@ -46,5 +46,5 @@ def _share_out(
     jobs = list(zip(*arguments, strict=False))
     size = math.ceil(len(jobs) / threads)
     first, *rest = (starmap(work, jobs[i : i + size]) for i in range(0, len(jobs), size))
-    others = [pool.submit(list, stretch) for stretch in rest]
+    others = [pool.submit(lambda results: [*results], stretch) for stretch in rest]
     return [*first, *(result for other in others for result in other.result())]

@@ -64,7 +64,7 @@ def probabilities_figure(
     """Scores on the left; on the right their probabilities, or with two classes the sigmoid."""
     names = [str(k + 1) for k in range(len(scores))]
 
-    def bars(heights: Floats, decimals: int, base: float = 0, **options: str) -> dict[str, Any]:
+    def bars(heights: Floats, decimals: int, base: float, **options: str) -> dict[str, Any]:
         labels = [f"{base + height:.{decimals}f}".replace("-", "−") for height in heights]
         look = {"marker": {"color": COLOURS[: len(names)]}, "textposition": "outside", "base": base}
         return {"type": "bar", "x": names, "y": heights.tolist(), "text": labels, **look, **options}
@@ -81,7 +81,7 @@ def probabilities_figure(
         ]
     else:
         shown = np.empty(0) if probabilities is None else probabilities
-        traces.append(bars(shown, 3, **SECOND))
+        traces.append(bars(shown, 3, 0, **SECOND))
     return _figure(
         traces,
         xaxis=classes,

@@ -5,6 +5,9 @@ import io
 
 from PIL import Image
 
+from softmax_app.charts.style import COLOURS, RUN_COLOURS
+
+INKS = "#31333F", "#FAFAFA"  # of the light theme and the dark
 END_PAUSE = 1500  # milliseconds before it loops
 
 
@@ -20,7 +23,10 @@ def looping_gif(frames: list[str], seconds: float) -> bytes:
     sheet = Image.new("RGB", (width, height * len(samples)))
     for i, sample in enumerate(samples):
         sheet.paste(sample, (0, i * height))
-    palette = sheet.reduce(2).quantize(255)
+    # Lines and type cover few pixels, and would get one muddy colour between them.
+    exact = bytes.fromhex("".join(colour[1:] for colour in (*RUN_COLOURS, *COLOURS, *INKS)))
+    palette = sheet.reduce(2).quantize(255 - len(exact) // 3)
+    palette.putpalette(bytes(palette.getpalette() or []) + exact)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
 
     durations = [round(1000 * seconds / max(1, len(rest)))] * len(rest) + [END_PAUSE]

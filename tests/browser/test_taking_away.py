@@ -9,6 +9,8 @@ import pytest
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
+from softmax_app.charts.style import RUN_COLOURS
+
 from .test_playing import colour_at
 
 
@@ -73,6 +75,8 @@ def test_the_gif_loops_through_the_run(lab):
     assert gif.info["loop"] == 0 and len(frames) > 40
     colourfulness = [np.ptp(frame, axis=2).mean() for frame in frames]
     assert colourfulness[-1] > 2 * colourfulness[0]  # the points have colour from the start
+    for colour in RUN_COLOURS[:2]:  # the two curves can be told apart
+        assert (frames[-1] == list(bytes.fromhex(colour[1:]))).all(axis=2).sum() > 50
 
 
 def test_numbers_and_notebook_download_and_the_data_uploads_again(lab):

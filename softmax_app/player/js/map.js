@@ -117,7 +117,7 @@ export class MapChart extends Chart {
 
   /** Whether the points would hide the borders. */
   get #crowded() {
-    return this.run.points.length * this.pointSize ** 2 > (this.width * this.height) / 3;
+    return this.run.points.length * this.pointSize ** 2 > (this.width * this.height) / 6;
   }
 
   get #ringRadius() {
