@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.util import find_spec
 from statistics import geometric_mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn._loss import HalfBinomialLoss, HalfMultinomialLoss
@@ -20,6 +20,7 @@ from softmax_core.datasets import Layout
 from softmax_core.model import Floats, Integers, as_inputs
 from softmax_core.objective import Objective
 
+ROUNDING = 3e-16  # of a loss below 1
 BLAS = ThreadpoolController()
 
 
@@ -138,21 +139,29 @@ def time_steps() -> None:
     print(f"On {p.name}, two products and exp alone are {theirs / least:.1f} times as fast.")
 
 
+def loss_of(model: Any, p: Problem) -> float:
+    weights = np.column_stack([model.coef_, model.intercept_])
+    objective = Objective(as_inputs(p.X, True), p.y, p.classes, l2=p.l2)
+    return objective.at(both_rows(weights) if len(weights) == 1 else weights).loss
+
+
 def time_optimum() -> None:
     solvers = "lbfgs", "newton-cholesky"
-    header = ["points × classes", "ours", *solvers, "faster ÷ ours", "our loss − their lower"]
+    header = ["points × classes", "ours", *solvers, "faster ÷ ours", "our tol", "our loss − theirs"]
     table("Time to the optimum, in ms", header)
     ratios = []
     for p in problems():
         C = 1 / (p.l2 * len(p.y)) if p.l2 else np.inf
-        models = [SoftmaxRegression(l2=p.l2)]
-        models += [LogisticRegression(C=C, solver=s, tol=1e-8, max_iter=10_000) for s in solvers]
-        times = quickest(*(partial(model.fit, p.X, p.y) for model in models))
-        objective = Objective(as_inputs(p.X, True), p.y, p.classes, l2=p.l2)
-        fits = (np.column_stack([model.coef_, model.intercept_]) for model in models)
-        ours, *theirs = (objective.at(both_rows(w) if len(w) == 1 else w).loss for w in fits)
+        peers = [LogisticRegression(C=C, solver=s, tol=1e-8, max_iter=10_000) for s in solvers]
+        lowest = loss_of(peers[1].fit(p.X, p.y), p)
+        for tol in 1e-8, 1e-9, 1e-10, 1e-11:  # the two do not measure the gradient alike
+            ours = SoftmaxRegression(l2=p.l2, tol=tol)
+            if loss_of(ours.fit(p.X, p.y), p) <= lowest + ROUNDING:
+                break
+        times = quickest(*(partial(model.fit, p.X, p.y) for model in (ours, *peers)))
+        gap = loss_of(ours, p) - min(loss_of(peer, p) for peer in peers)
         ratios.append((p, min(times[1:]) / times[0]))
-        row(p.name, *map(ms, times), f"{ratios[-1][1]:.1f}", f"{ours - min(theirs):.0e}")
+        row(p.name, *map(ms, times), f"{ratios[-1][1]:.1f}", f"{tol:.0e}", f"{gap:.0e}")
     summarise(ratios)
 
 

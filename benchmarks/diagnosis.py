@@ -19,7 +19,6 @@ from sklearn.linear_model import LogisticRegression
 from softmax_core.datasets import LAYOUTS, Layout
 from softmax_core.diagnosis import Diagnosis, diagnose
 from softmax_core.features import fit_features
-from softmax_core.losses import LOSSES
 from softmax_core.model import Floats, one_hot
 from softmax_core.runs import Recipe, Run
 
@@ -99,8 +98,8 @@ class Judge:
         return run.weights[-1] @ run.features.inputs(self.fresh.X)
 
     def fresh_loss(self, **changes: Any) -> float:
-        targets = one_hot(self.fresh.y, self.fresh.classes)
-        return LOSSES[self.recipe.loss](self.fresh_scores(**changes), targets)[0]
+        run, summed = self.rerun(**changes), Recipe(loss=self.recipe.loss, reduction="sum")
+        return summed.objective(run.features, self.fresh).at(run.weights[-1]).loss
 
     def fresh_accuracy(self, **changes: Any) -> float:
         return float(np.mean(self.fresh_scores(**changes).argmax(axis=0) == self.fresh.y))

@@ -128,9 +128,9 @@ LESSONS = {
     ),
     4: Lesson(Settings(), ("spread", "seed"), ({"bias": False}, {"bias": True})),
     5: Lesson(
-        Settings(spread=1.2, lr=0.3, steps=300),
-        controls=("lr", "steps", "seed"),
-        variants=({"lr": 0.003}, {}, {"lr": 3.0}),
+        Settings(spread=1.2, steps=300),
+        controls=("steps", "seed"),
+        variants=({"lr": 0.003}, {"lr": 0.3}, {"lr": 3.0}),
         diagnosed=2,
     ),
     6: Lesson(

@@ -133,11 +133,11 @@ def clearly_above(differences: Floats, margin: float) -> bool:
 
 
 def sample_losses(weights: Floats, objective: Objective) -> Floats:
-    """Each sample's own loss: that of its scores against its class's target."""
-    scores, losses = weights @ objective.inputs, np.zeros(objective.samples)
+    """Each sample's own loss: the members of a class make a stack of data sets of one."""
+    losses = np.zeros(objective.samples)
     for k in np.unique(objective.labels):
         members, target = objective.labels == k, objective.targets(np.array([k]))
-        losses[members] = objective.loss(scores.T[members, :, None], target)[0]
+        losses[members] = objective.loss(weights, objective.inputs.T[members, :, None], target)[0]
     return losses
 
 

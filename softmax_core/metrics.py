@@ -35,7 +35,7 @@ def _accuracy_and_loss(stack: Floats, objective: Objective, with_loss: bool) -> 
     for which, scores, block in _scored(stack, objective):
         right[which] += (predict(scores) == block.labels).sum(axis=1)
         if with_loss:
-            loss[which] += objective.loss(scores, block.targets)[0]
+            loss[which] += objective.loss(stack[which], block.inputs, block.targets)[0]
     right[~stack.any(axis=(1, 2))] = np.nan
     return totals / (objective.samples or np.nan)
 

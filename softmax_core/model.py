@@ -54,7 +54,7 @@ def sum_of_products(first: Floats, second: Floats) -> Floats:
 
 def bare_softmax(scores: Floats) -> tuple[Floats, Floats]:
     """P(y=k|x) = exp(z_k) / Σ_l exp(z_l), and that sum. exp overflows past scores of 709."""
-    P = np.exp(scores, order="C")
+    P = np.exp(scores, out=scores)  # overwrites them: a second array would crowd the cache
     total = np.add.reduce(P, CLASSES, keepdims=True)
     P *= np.reciprocal(total)
     return P, total

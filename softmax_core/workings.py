@@ -22,7 +22,7 @@ class SoftmaxSteps(NamedTuple):
 
 def softmax_steps(scores: Floats) -> SoftmaxSteps:
     shifted = shift(scores[:, None])
-    P, total = bare_softmax(shifted)
+    P, total = bare_softmax(shifted.copy())
     return SoftmaxSteps(shifted[:, 0], np.exp(shifted[:, 0]), total.item(), P[:, 0])
 
 
@@ -39,7 +39,7 @@ class Sample(NamedTuple):
 
 def follow_sample(objective: Objective, weights: Floats, inputs: Floats, label: int) -> Sample:
     scores, labels = weights @ inputs[:, None], np.array([label])
-    loss, errors = objective.loss(scores, objective.targets(labels))
+    loss, errors = objective.loss(weights, inputs[:, None], objective.targets(labels))
     targets = one_hot(labels, objective.classes)
     gradient = errors * inputs * objective.scale / objective.samples
     return Sample(inputs, scores[:, 0], targets[:, 0], float(loss), errors[:, 0], gradient)
@@ -59,7 +59,7 @@ def finite_differences(loss: Callable[[Floats], float], weights: Floats) -> Floa
 def two_class_curve(margins: Floats) -> tuple[Floats, Floats]:
     """The first class's probability, and its loss, where its score leads by these margins."""
     scores = np.stack([margins, np.zeros_like(margins)], axis=1)[:, :, None]
-    losses, _ = cross_entropy(scores, np.array([0]))
+    losses, _ = cross_entropy(scores, np.ones((1, 1)), np.array([0]))  # with x = 1, w is z
     return softmax(scores)[:, 0, 0], losses
 
 

@@ -47,7 +47,7 @@ def test_a_lesson_reveals_its_answer_at_the_end_and_a_reload_keeps_the_place(lab
 
 def test_a_lesson_offers_few_controls_and_opens_in_the_playground(lab):
     lab.open("lesson=5&stage=answer")
-    expect(lab.page.get_by_test_id("stSidebar").get_by_role("slider")).to_have_count(2)
+    expect(lab.page.get_by_test_id("stSidebar").get_by_role("slider")).to_have_count(1)
     lab.nudge("Iterations")
     expect(lab.page.locator(".lab-answer")).to_contain_text("not the lesson’s own settings")
     lab.button("Open in the playground").click()

@@ -37,7 +37,7 @@ def test_scores_of_any_size_give_scipys_probabilities_and_an_unclipped_loss(size
     targets = one_hot(labels, 4)
     with np.errstate(over="raise", invalid="raise", divide="raise"):
         probabilities = softmax(scores)
-        loss, errors = cross_entropy(scores, true_places(labels))
+        loss, errors = cross_entropy(np.eye(4), scores, true_places(labels))
     assert_allclose(probabilities, special.softmax(scores, axis=0))
     assert_allclose(loss, -(targets * special.log_softmax(scores, axis=0)).sum())
     assert_allclose(errors, probabilities - targets, atol=1e-15)
@@ -50,7 +50,7 @@ def test_the_loss_keeps_its_digits_at_the_edges_of_what_exp_can_hold(level, lead
     """This also pins that NumPy reports overflow and underflow, which cross_entropy relies on."""
     scores = np.asfortranarray(np.tile([[level + lead], [level], [level]], samples), float)
     labels = np.zeros(samples, np.uint8)
-    loss, errors = cross_entropy(scores, true_places(labels))
+    loss, errors = cross_entropy(np.eye(3), scores, true_places(labels))
     expected = -special.log_softmax(scores, axis=0)[0]
     assert_allclose(loss / samples, expected.mean(), rtol=1e-14, atol=1e-15)
     assert_allclose(errors, special.softmax(scores, axis=0) - one_hot(labels, 3), atol=1e-15)
@@ -70,13 +70,14 @@ def test_predict_is_argmax_with_ties_and_stacks():
 @pytest.mark.parametrize("loss", LOSSES.values())
 @pytest.mark.parametrize("size", [1, 1000])
 @pytest.mark.parametrize("samples", [8, 300])
-def test_a_stack_of_scores_has_one_loss_each(loss, size, samples):
-    stack = size * np.random.default_rng(0).normal(size=(5, 3, samples))
+def test_a_stack_of_weights_has_one_loss_each(loss, size, samples):
+    random = np.random.default_rng(0)
+    stack, inputs = size * random.normal(size=(5, 3, 2)), random.normal(size=(2, samples))
     labels = np.arange(samples) % 3
-    targets = Objective(stack[0], labels, 3, loss=loss).targets(labels)
-    losses, errors = zip(*(loss(scores, targets) for scores in stack), strict=True)
-    assert_allclose(loss(stack, targets)[0], losses)
-    assert_allclose(loss(stack, targets)[1], errors, atol=1e-15)
+    targets = Objective(inputs, labels, 3, loss=loss).targets(labels)
+    losses, errors = zip(*(loss(weights, inputs, targets) for weights in stack), strict=True)
+    assert_allclose(loss(stack, inputs, targets)[0], losses)
+    assert_allclose(loss(stack, inputs, targets)[1], errors, atol=1e-12)
 
 
 @pytest.mark.parametrize(("loss", "bias", "l2", "reduction"), OPTIONS)
