@@ -171,18 +171,63 @@ def download_time(lab: Lab, control: Locator) -> Answer:
     return Answer(1000 * (time.perf_counter() - start), lab.page.evaluate("sign"))
 
 
-def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, Answer]]:
+def controls(lab: Lab, query: str) -> Iterator[tuple[str, Answer]]:
+    def slide(name: str) -> Answer:
+        return answer_time(lab, partial(lab.slider(name).press, "ArrowRight"))
+
+    def choose(name: str, option: str) -> Answer:
+        menu = lab.page.get_by_role("combobox", name=name)
+        menu.scroll_into_view_if_needed()
+        lab.settle()  # scrolling would close it again
+        menu.click()
+        return answer_time(lab, lab.page.get_by_role("option", name=option, exact=True).click)
+
+    def unfold(name: str, text: str) -> Answer:
+        lab.open(query).to_end()
+        return answer_time(lab, partial(lab.unfold, name), showing(text))
+
     lab.open(query)
     for name in "Learning rate α", "Iterations", "Spread", "Points per class", "Classes":
         presses = (partial(lab.slider(name).press, f"Arrow{way}") for way in ("Left", "Right") * 2)
         yield name, sorted(answer_time(lab, press) for press in presses)[2]
-    lab.open(query)
-    yield "unfold Model", answer_time(lab, partial(lab.unfold, "Model"), showing("Standardise"))
+    seed = lab.page.get_by_role("spinbutton", name="Seed")
+    seed.fill("31")
+    yield "Seed", answer_time(lab, partial(seed.press, "Enter"))
+    yield "Train", answer_time(lab, lab.button("Train").click)
+    for name in "Moons", "Penguins":
+        yield f"Data: {name}", choose("Data", name)
+    yield "Table panel", answer_time(lab, lab.button("Table").click, showing("344 rows"))
+
+    yield "unfold Model", unfold("Model", "Standardise")
     for name in "Bias", "Standardise":
         yield name, answer_time(lab, partial(lab.toggle, name))
-    for name in "Degree", "L2 penalty λ":
-        yield name, answer_time(lab, partial(lab.slider(name).press, "ArrowRight"))
+    yield from ((name, slide(name)) for name in ("Degree", "L2 penalty λ"))
+    yield "Loss", choose("Loss", "Squared error")
+    yield "Sum", choose("Over the samples", "Sum")
 
+    yield "unfold Optimiser", unfold("Optimiser", "Method")
+    yield "Carry on", answer_time(lab, lab.page.locator(".st-key-carry-on button:visible").click)
+    for name in "Single sample", "Momentum", "Adam", "Newton", "Mini-batch":
+        yield name, choose("Method", name)
+    yield "Batch size", slide("Batch size")
+
+    yield "unfold Harder data", unfold("Harder data", "Stretch")
+    for name in "First class ÷ last class", "Stretch of x₂", "Share of wrong labels":
+        yield name, slide(name)
+
+    yield "unfold Draw", unfold("Draw", "Undo")
+    lab.button("Add").click()
+    yield "draw a point", answer_time(lab, partial(lab.click_map, 2, 2))
+
+    lab.open(query).to_end()
+    yield "Share", answer_time(lab, lab.button("Share").click, "$('.lab-code')")
+    lab.page.keyboard.press("Escape")
+    yield "Present", answer_time(lab, lab.button("Present").click, showing("Leave"))
+    lab.button("Leave").click()
+    yield "中文", answer_time(lab, lab.button("中文").click, showing("训练集", ".lab"))
+
+
+def panels(lab: Lab, query: str) -> Iterator[tuple[str, Answer]]:
     lab.open(query).to_end()
     points = lab.chart().locator(".scatterlayer .point")
     for name, point in ("click on a point", points.first), ("on another", points.last):
@@ -193,13 +238,15 @@ def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, Answer]]:
         changed = f"($('.lab-table')?.textContent ?? '') !== {was!r}"
         yield name, answer_time(lab, click, changed)
         lab.settle()
-    panels = {"Weights": "next w", "Errors": "recall", "Export": "Notebook", "Compare": "Pin this"}
-    for name, text in panels.items():
+    texts = {"Weights": "next w", "Errors": "recall", "Export": "Notebook", "Compare": "Pin this"}
+    for name, text in texts.items():
         yield f"{name} panel", answer_time(lab, lab.button(name).click, showing(text))
     for name in "optimum", "scikit-learn":
         yield name, answer_time(lab, lab.button(name).click, showing(name, ".legend"))
     yield "race three rates", answer_time(lab, lab.button("Race three rates").click)
 
+
+def files(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, Answer]]:
     lab.open(f"{query}&panel=export").to_end()
     for name in "Web page", "Data CSV", "Loss CSV", "Weights CSV", "Notebook":
         yield name, download_time(lab, lab.button(name))
@@ -213,10 +260,14 @@ def features(lab: Lab, query: str, rows: int) -> Iterator[tuple[str, Answer]]:
     yield "upload", answer_time(lab, partial(lab.upload, "trees.csv", file.getvalue()))
 
 
+def features(lab: Lab, query: str, rows: int) -> dict[str, Answer]:
+    return dict([*controls(lab, query), *panels(lab, query), *files(lab, query, rows)])
+
+
 def time_features(browser: Browser, url: str) -> None:
     table("From a click or key to its result, in ms", ["", "300 points", "98,000 points"])
     with window(browser, url) as lab:
-        small, large = dict(features(lab, "", 300)), dict(features(lab, LARGE, 98_000))
+        small, large = features(lab, "", 300), features(lab, LARGE, 98_000)
         for name in small:
             row(name, small[name], large[name])
 

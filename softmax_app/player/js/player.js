@@ -85,6 +85,7 @@ export class Player {
     this.runs = scene.runs.map((run) => new Run(run));
     this.timeline.load(scene.pace, this.runs);
     this.#heldUntil = 0;
+    if (!this.#filming) this.root.classList.remove("lab-saving");
     const catchingUp = scene.cue.action === "end" && before?.runs.some((run) => run.computing);
     if (cued || catchingUp) this.#obey(scene.cue);
     else if (scene.inspecting && !before?.inspecting && this.timeline.playing) this.pause();
@@ -290,6 +291,7 @@ export class Player {
     if (this.#filming) return;
     this.#progress.ariaLabel = this.scene.text.filming;
     this.root.classList.toggle("lab-filming", (this.#filming = true));
+    this.root.classList.add("lab-saving"); // until Python has made the frames into a GIF
     try {
       this.notify({ type: "film", ...(await film(this, (done) => (this.#progress.value = done))) });
     } finally {

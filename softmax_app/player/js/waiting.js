@@ -4,10 +4,11 @@ import { element } from "./dom.js";
 
 const CONTROLS =
   "button, input, label, summary, [role=option], [role=menuitem], [data-testid=stSlider]";
+const CHARTS = ".lab-chart, .dragcover"; // plotly covers the page while a button is down
 const KEYS = /^(Arrow|Page|Home|End|Enter| $)/;
 const BUSY = "[data-test-script-state=running], [data-testid=stSkeleton], .lab-stale, .lab-saving";
 const PATIENCE = 150; // milliseconds; a quicker answer needs no bar
-const CALM_FRAMES = 3; // between one kind of work and the next
+const CALM_FRAMES = 4; // between one kind of work and the next
 
 const bar = element("div", "lab-waiting");
 let asked = 0;
@@ -16,8 +17,7 @@ let asked = 0;
 export function awaitAnswer(event) {
   const key = event instanceof KeyboardEvent ? event.key : "Enter";
   const target = event.target instanceof Element ? event.target : document.body;
-  const inPlayer = target.closest(".lab") && !target.closest(".lab-chart");
-  const asks = target.closest(`${CONTROLS}, .lab-chart`) && !inPlayer;
+  const asks = target.closest(CHARTS) || (target.closest(CONTROLS) && !target.closest(".lab"));
   if (!KEYS.test(key) || !(asks || key.startsWith("Page"))) return;
   asked = event.timeStamp;
   if (bar.isConnected) return;
