@@ -8,10 +8,11 @@ const CHARTS = ".lab-chart, .dragcover"; // plotly covers the page while a butto
 const KEYS = /^(Arrow|Page|Home|End|Enter| $)/;
 const BUSY = "[data-test-script-state=running], [data-testid=stSkeleton], .lab-stale, .lab-saving";
 const PATIENCE = 150; // milliseconds; a quicker answer needs no bar
+const MENU_CLOSING = 300; // a menu's choice takes this long to set off
 const CALM_FRAMES = 4; // between one kind of work and the next
 
 const bar = element("div", "lab-waiting");
-let asked = 0;
+let startsBy = 0; // when the work will have begun, if there is any
 
 /** @param {Event} event */
 export function awaitAnswer(event) {
@@ -19,18 +20,18 @@ export function awaitAnswer(event) {
   const target = event.target instanceof Element ? event.target : document.body;
   const asks = target.closest(CHARTS) || (target.closest(CONTROLS) && !target.closest(".lab"));
   if (!KEYS.test(key) || !(asks || key.startsWith("Page"))) return;
-  asked = event.timeStamp;
+  startsBy = event.timeStamp + (target.closest("[role=option]") ? MENU_CLOSING : PATIENCE);
   if (bar.isConnected) return;
   document.body.append(bar);
   // The browser plays this by itself, even while scripts keep the page busy.
   const growing = { delay: PATIENCE, duration: 6000, easing: "cubic-bezier(0, 0.6, 0, 1)" };
   bar.getAnimations()[0]?.cancel();
-  bar.animate({ scale: ["0 1", "1 1"] }, { ...growing, fill: "both" }).startTime = asked;
+  bar.animate({ scale: ["0 1", "1 1"] }, { ...growing, fill: "both" }).startTime = event.timeStamp;
   watch(0);
 }
 
 /** @param {number} calm frames in a row */
 function watch(calm) {
-  if (calm >= CALM_FRAMES && performance.now() > asked + PATIENCE) return bar.remove();
+  if (calm >= CALM_FRAMES && performance.now() > startsBy) return bar.remove();
   requestAnimationFrame(() => watch(document.querySelector(BUSY) ? 0 : calm + 1));
 }
