@@ -79,5 +79,5 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         first.finish()
         _ = first.diagnosis
         gc.freeze()  # the libraries stay for good, so the collector need not look at them again
-        gc.set_threshold(2000, 10, 50)  # by default, a class would stall for it every few seconds
+        gc.set_threshold(2000)  # by default, a class would stall for it every few seconds
         yield

@@ -71,11 +71,12 @@ def _size_in_bytes(data: Split, recipe: Recipe) -> float:
     """Roughly, once it has finished."""
     points, classes = len(data.train.y) + len(data.test.y), data.train.classes
     terms = math.comb(recipe.degree + 2, 2)
-    snapshot = 2 * classes * terms + 8 + (recipe.batch_size + 16 if recipe.batch_size else 0)
+    copies = 1 if recipe.most_steps <= SNAPSHOTS else 2  # of the weights
+    snapshot = copies * classes * terms + 8 + (recipe.batch_size + 16 if recipe.batch_size else 0)
     snapshots = min(recipe.most_steps, SNAPSHOTS)
     return 8 * (snapshots * snapshot + recipe.most_steps + points * (3 * terms + classes + 3)) + 1e4
 
 
 long_lane = LongLane()
 shared_data = lru_cache(128)(load_data)
-shared_training = BoundedCache(Training, size=_size_in_bytes, limit=100e6)
+shared_training = BoundedCache(Training, size=_size_in_bytes, limit=65e6)

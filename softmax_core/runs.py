@@ -127,8 +127,15 @@ class Run:
                     snapshots.append((step, here.weights, self.optimizer.batch))
                 successors.append(self.optimizer.step(here, self.recipe.rate_at(step)).weights)
             self._append(losses, snapshots, successors)
-        self.finished = finished
+        if finished:
+            self._finish()
         return self
+
+    def _finish(self) -> None:
+        if len(self.steps) == self.last_step + 1:  # every step is kept, so one array serves both
+            path = np.concatenate([self.weights, self.next_weights[-1:]])
+            self.weights, self.next_weights = path[:-1], path[1:]
+        self.finished = True
 
     def _append(
         self, losses: list[float], snapshots: list[Snapshot], successors: list[Floats]
@@ -150,12 +157,13 @@ class Run:
     @property
     def record(self) -> dict[str, Any]:
         """All that training has found, as plain data."""
-        names = "losses", "steps", "weights", "next_weights", "batches", "curves", "finished"
+        names = "losses", "steps", "weights", "next_weights", "batches", "curves"
         return {name: getattr(self, name) for name in names}
 
     def finish_from(self, record: dict[str, Any]) -> None:
         """Take over the record of the same run, finished elsewhere."""
         vars(self).update(record, _descent=None)
+        self._finish()
 
     @property
     def last_step(self) -> int:
