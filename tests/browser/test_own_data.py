@@ -69,7 +69,7 @@ def test_an_upload_trains_and_survives_pages_and_languages_but_reaches_no_one(up
     expect(lab.chart().locator(".xtitle")).to_have_text("length")
 
     other = new_lab(locale="en").open("data=upload", wait_for=".lab-notice")
-    expect(other.page.locator(".lab-notice")).to_contain_text("needs a file")
+    expect(other.page.locator(".lab-notice")).to_contain_text("but not its file")
     expect(other.player).to_have_count(0)
 
 
