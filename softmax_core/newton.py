@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from softmax_core.losses import squared_error
-from softmax_core.model import Floats, predict, sum_of_products
+from softmax_core.model import Floats, one_hot, predict, sum_of_products
 from softmax_core.objective import Objective, Position, add_up
 from softmax_core.optimizers import GradientDescent
 
@@ -63,8 +63,7 @@ class Newton(GradientDescent):
         """The errors are P − y, so there is no need to exponentiate again."""
         errors = here.errors or self.objective.at(here.weights).errors
         blocks = zip(errors, self.objective.blocks, strict=True)
-        k = np.arange(self.objective.classes)[:, None]
-        return (e + (block.labels == k) for e, block in blocks)
+        return (e + one_hot(block.labels, len(e)) for e, block in blocks)
 
     def hessian(self, here: Position) -> Floats:
         free, n = self.free, len(self.penalty)

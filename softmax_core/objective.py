@@ -12,7 +12,7 @@ import numpy as np
 from softmax_core.losses import Loss, cross_entropy, loss_and_gradient
 from softmax_core.model import Floats, Integers, one_hot, true_places
 
-BLOCK = 150_000  # this many scores, with their exponentials, stay in the processor's cache
+BLOCK = 150_000  # this many scores stay in the processor's cache
 
 
 class Block(NamedTuple):

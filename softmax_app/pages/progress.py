@@ -27,7 +27,7 @@ def compute_on(visit: Visit) -> None:
 
     Call it last. Any click, or the tab closing, ends this script and the computing with it.
     """
-    waiting = [experiment for experiment in visit.experiments if experiment.computing]
+    waiting = visit.computing
     if not waiting:
         return
     if all(experiment.quick for experiment in waiting):

@@ -69,7 +69,6 @@ def serve_alone(visit: Visit) -> None:
 
     with st.container(key="offstage"):
         listen_aside(overhear)
-        waiting = [experiment for experiment in visit.experiments if experiment.computing]
-        if waiting and all(experiment.quick for experiment in waiting):
+        if visit.computing and all(experiment.quick for experiment in visit.computing):
             visit.finish_quick_runs()
             send_whole(_scene(visit, visit.view, "loss", alone=True))

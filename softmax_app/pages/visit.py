@@ -76,6 +76,10 @@ class Visit:
         shown = [experiment.settings for experiment in self.experiments]
         return shown.index(self.settings) if self.settings in shown else len(shown) - 1
 
+    @property
+    def computing(self) -> list[Experiment]:
+        return [experiment for experiment in self.experiments if experiment.computing]
+
     def finish_quick_runs(self) -> None:
         for experiment in self.experiments:
             if experiment.quick:
