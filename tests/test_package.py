@@ -21,16 +21,16 @@ def test_the_wheels_command_starts_the_app_with_its_settings_from_anywhere(tmp_p
     python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     with zipfile.ZipFile(next(tmp_path.glob("softmax_lab-*.whl"))) as wheel:
         wheel.extractall(site := tmp_path / "site")
-    assert "softmax-lab = softmax_app.cli:main" in next(site.glob("*/entry_points.txt")).read_text()
+    assert "softmax-lab = softmax_lab.cli:main" in next(site.glob("*/entry_points.txt")).read_text()
     report = """
 import streamlit as st, streamlit.web.server.starlette.starlette_server as server
 def report(runner):
-    from softmax_app import server
+    from softmax_lab import server
     from softmax_core.datasets import classic_table
     options = "server.address", "server.port", "browser.gatherUsageStats"
     print(*map(st.get_option, options), len(classic_table("penguins")), server.__file__)
 server.UvicornRunner.run = report
-from softmax_app.cli import main
+from softmax_lab.cli import main
 main()
 """
     printed = python(
@@ -58,7 +58,7 @@ def test_every_dependency_is_pinned_within_its_range():
 
 def test_only_the_pages_import_streamlit():
     modules = "scene", "link", "exports.page", "exports.notebook", "exports.numbers", "exports.gif"
-    imports = "; ".join(f"import softmax_app.{module}" for module in modules)
+    imports = "; ".join(f"import softmax_lab.{module}" for module in modules)
     assert (
         python("-c", f"{imports}; import sys; print('streamlit' in sys.modules)", cwd=ROOT)
         == "False\n"

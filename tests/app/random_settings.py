@@ -1,6 +1,6 @@
 import math
 
-from softmax_app.settings import CHOICES, RANGES, Added, Removed, Settings
+from softmax_lab.settings import CHOICES, RANGES, Added, Removed, Settings
 
 
 def random_settings(rng):

@@ -9,15 +9,15 @@ import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from softmax_app.experiment import Experiment
-from softmax_app.link import write_link
-from softmax_app.pages.visit import Spot
-from softmax_app.scene import build_scene
-from softmax_app.settings import CHOICES, Settings, View
+from softmax_lab.experiment import Experiment
+from softmax_lab.link import write_link
+from softmax_lab.pages.visit import Spot
+from softmax_lab.scene import build_scene
+from softmax_lab.settings import CHOICES, Settings, View
 
 from .random_settings import random_settings
 
-PAGE = "from softmax_app.pages.frame import show_page\nshow_page()"
+PAGE = "from softmax_lab.pages.frame import show_page\nshow_page()"
 
 
 def shown_text(app):

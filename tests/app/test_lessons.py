@@ -5,11 +5,12 @@ from functools import cache
 import numpy as np
 import pytest
 
-from softmax_app import lessons, pacing
-from softmax_app.experiment import Experiment
-from softmax_app.lessons import LESSONS
-from softmax_app.pages.derivation import COURSE_FORM
-from softmax_app.settings import Settings, View
+from softmax_lab import pacing
+from softmax_lab.course import lessons
+from softmax_lab.course.lessons import LESSONS
+from softmax_lab.experiment import Experiment
+from softmax_lab.pages.derivation import COURSE_FORM
+from softmax_lab.settings import Settings, View
 
 
 @cache

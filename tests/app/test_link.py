@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
-from softmax_app.experiment import Experiment
-from softmax_app.link import PINS, read_link, write_link
-from softmax_app.settings import Added, Removed, Settings, View
+from softmax_lab.experiment import Experiment
+from softmax_lab.link import PINS, read_link, write_link
+from softmax_lab.settings import Added, Removed, Settings, View
 
 from .random_settings import random_settings
 

@@ -13,19 +13,19 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from softmax_app.exports.notebook import notebook
-from softmax_app.notation import shown_losses
-from softmax_app.text import Text
 from softmax_core.datasets import THREE_POINTS, Layout, Split, stratified_split
 from softmax_core.losses import LOSSES
 from softmax_core.runs import Recipe, Run
 from softmax_core.training import OPTIMIZERS
+from softmax_lab.exports.notebook import notebook
+from softmax_lab.notation import shown_losses
+from softmax_lab.text import Text
 
 # Reads the code cells of several notebooks, and reports on each what it computed and showed.
 KERNEL = """
 import contextlib, io, json, sys, warnings
 
-sys.modules.update(dict.fromkeys(["softmax_core", "softmax_app", "sklearn", "scipy", "pandas"]))
+sys.modules.update(dict.fromkeys(["softmax_core", "softmax_lab", "sklearn", "scipy", "pandas"]))
 import plotly.graph_objects as go
 
 warnings.simplefilter("error", RuntimeWarning)

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from softmax_app.exports.numbers import data_csv, history_csv, weights_csv
-from softmax_app.text import LANGUAGES, Text
 from softmax_core.datasets import THREE_POINTS, Layout, Split, stratified_split
 from softmax_core.runs import Recipe, Run
 from softmax_core.tables import dataset_from_table, guess_columns, read_table
+from softmax_lab.exports.numbers import data_csv, history_csv, weights_csv
+from softmax_lab.text import LANGUAGES, Text
 
 EN, ZH = Text("en"), Text("zh")
 DATA = Layout(points=20).generate()

@@ -7,12 +7,12 @@ import numpy as np
 import psutil
 import pytest
 
-from softmax_app import workers
-from softmax_app.caching import BoundedCache, Remembered
-from softmax_app.experiment import Experiment
-from softmax_app.settings import CHOICES, Settings
-from softmax_app.sources import Upload
 from softmax_core.runs import Recipe, Run
+from softmax_lab import workers
+from softmax_lab.caching import BoundedCache, Remembered
+from softmax_lab.experiment import Experiment
+from softmax_lab.settings import CHOICES, Settings
+from softmax_lab.sources import Upload
 
 CSV = b"a,b,kind\n" + b"".join(b"%d.5,%d,%c\n" % (i % 7, i % 5, 120 + i % 2) for i in range(40))
 

@@ -1,7 +1,7 @@
 import re
 from string import Formatter
 
-from softmax_app.text import catalogue
+from softmax_lab.text import catalogue
 
 EN, ZH = catalogue("en"), catalogue("zh")
 # Names, file formats and notation, which a Chinese textbook leaves as they are.

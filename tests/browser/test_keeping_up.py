@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.harness import serve
-from softmax_app.server import LATE_MODULES
+from softmax_lab.server import LATE_MODULES
 
 
 def script_runs(lab):

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from softmax_app.lessons import LESSONS
-from softmax_app.text import Text
+from softmax_lab.course.lessons import LESSONS
+from softmax_lab.text import Text
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])

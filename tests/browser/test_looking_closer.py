@@ -3,9 +3,9 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from softmax_app.notation import number
 from softmax_core.metrics import confusion
 from softmax_core.model import softmax
+from softmax_lab.notation import number
 
 from .test_playing import run_of
 

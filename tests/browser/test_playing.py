@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from softmax_app.charts.style import COLOURS
-from softmax_app.experiment import Experiment
-from softmax_app.link import read_link
-from softmax_app.notation import number, percent, shown_losses
 from softmax_core.model import predict, softmax
+from softmax_lab.charts.style import COLOURS
+from softmax_lab.experiment import Experiment
+from softmax_lab.link import read_link
+from softmax_lab.notation import number, percent, shown_losses
 
 
 def run_of(lab):

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
-from softmax_app.charts.style import RUN_COLOURS
+from softmax_lab.charts.style import RUN_COLOURS
 
 from .test_playing import colour_at
 

@@ -17,7 +17,7 @@ from softmax_core.tuning import racing_rates
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-TEXT = Path(__file__).parents[2] / "softmax_app" / "text"
+TEXT = Path(__file__).parents[2] / "softmax_lab" / "text"
 CATALOGUES = {
     lang: tomllib.loads((TEXT / lang / "diagnosis.toml").read_text(encoding="utf-8"))
     for lang in ("en", "zh")

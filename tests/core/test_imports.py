@@ -27,7 +27,7 @@ def packages(modules):
 def test_the_core_knows_nothing_of_the_page():
     used = packages(module for path in CORE.rglob("*.py") for module in imports(path))
     assert "numpy" in used
-    assert not used & {"streamlit", "plotly", "softmax_app"}
+    assert not used & {"streamlit", "plotly", "softmax_lab"}
 
 
 @pytest.mark.parametrize("name", MATHEMATICS)

@@ -10,7 +10,7 @@ import pytest
 
 from softmax_core.tables import MESSAGES, TableError, dataset_from_table, guess_columns, read_table
 
-CHINESE = Path(__file__).parents[2] / "softmax_app" / "text" / "zh" / "tables.toml"
+CHINESE = Path(__file__).parents[2] / "softmax_lab" / "text" / "zh" / "tables.toml"
 
 
 def refusal(source):

@@ -1,0 +1,1 @@
+"""The lessons and chapters, as data, and the calculations that they show."""

@@ -1,0 +1,206 @@
+"""A Jupyter notebook that repeats a run with NumPy and plotly alone.
+
+Users' text goes into code cells only, as string literals: never into Markdown or a template.
+"""
+
+import base64
+import json
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from softmax_core.runs import Run
+from softmax_lab.charts.style import COLOURS, SYMBOLS, plain
+from softmax_lab.exports.excerpts import IMPORTS, excerpts
+from softmax_lab.text import Text
+
+Cell = dict[str, Any]
+
+MOST_POINTS_DRAWN = 3000
+
+OWN_IMPORTS = """
+from base64 import b64decode
+
+import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb"""
+
+UNPACK = """\
+def unpack(dtype, text):
+    return np.frombuffer(b64decode(text), dtype)
+
+"""
+
+TRAIN = """\
+features = fit_features(X_train, degree={recipe.degree}, standardise={recipe.standardise}, \
+bias={recipe.bias})
+options = dict(bias={recipe.bias}, loss={loss}, l2={recipe.l2}, reduction="{recipe.reduction}")
+objective = Objective(features.inputs(X_train), y_train, classes, **options)
+optimizer = {optimizer}
+{learning_rates}
+
+path = list(descend(optimizer, learning_rates))
+losses = [position.loss for position in path]
+weights = path[-1].weights
+weights"""
+
+CHECK = """\
+page_weights = np.array([
+{rows}
+])
+print({message!r}, np.abs(weights - page_weights).max())"""
+
+CURVE = """\
+figure = go.Figure(go.Scatter(y=losses, name={train_loss!r}))
+if len(y_test):
+    test = Objective(features.inputs(X_test), y_test, classes, **options)
+    steps = np.unique(np.geomspace(1, len(path), 200).round().astype(int)) - 1
+    test_losses = [test.at(path[t].weights).loss / test.scale * objective.scale for t in steps]
+    figure.add_scatter(x=steps, y=test_losses, name={test_loss!r}, line_dash="dash")
+figure.update_layout(xaxis_title={step!r}, yaxis_title={loss!r}, template="plotly_white")
+figure.show()"""
+
+STYLE = """\
+class_names = {class_names!r}
+feature_names = {feature_names!r}
+colours = {colours!r}
+symbols = {symbols!r}
+
+margins = np.where(np.ptp(X_train, axis=0) > 0, 0.1 * np.ptp(X_train, axis=0), 1)
+axes = np.linspace(X_train.min(axis=0) - margins, X_train.max(axis=0) + margins, 300).T
+grid = np.column_stack([coordinate.ravel() for coordinate in np.meshgrid(*axes)])
+scores = weights @ features.inputs(grid)
+"""
+
+MAP = """\
+shares = {shares}
+blend = shares.T @ [hex_to_rgb(colour) for colour in colours] / shares.sum(axis=0)[:, None]
+pixels = (0.55 * blend + 0.45 * 255).astype(np.uint8).reshape(300, 300, 3)
+
+(x0, y0), (dx, dy) = axes[:, 0], axes[:, 1] - axes[:, 0]
+figure = go.Figure(go.Image(z=pixels, x0=x0, y0=y0, dx=dx, dy=dy, hoverinfo="skip"))
+for k, name in enumerate(class_names):
+    x1, x2 = X_train[y_train == k][::{stride}].T
+    marker = dict(color=colours[k], symbol=symbols[k], size=8, line=dict(color="white", width=1))
+    figure.add_scatter(x=x1, y=x2, mode="markers", marker=marker, name=name)
+figure.update_xaxes(title=feature_names[0], range=axes[0, [0, -1]])
+figure.update_yaxes(title=feature_names[1], range=axes[1, [0, -1]], scaleanchor=False)
+figure.update_layout(template="plotly_white")
+figure.show()"""
+
+PROFILE = """\
+figure = go.Figure()
+for k, (name, curve) in enumerate(zip(class_names, {curves})):
+    figure.add_scatter(x=axes[0], y=curve, line_color=colours[k], name=name)
+    x = X_train[y_train == k, 0][::{stride}]
+    marker = dict(color=colours[k], symbol=symbols[k])
+    figure.add_scatter(x=x, y=0 * x, mode="markers", marker=marker, name=name, showlegend=False)
+figure.update_layout(xaxis_title=feature_names[0], yaxis_title={title!r}, template="plotly_white")
+figure.show()"""
+
+
+def notebook(run: Run, t: Text) -> bytes:
+    """The .ipynb file. A run that was stopped is repeated up to its last snapshot."""
+    sections = [
+        (t("notebook.train"), _training(run)),
+        (t("notebook.check"), _check(run, t)),
+        (t("notebook.curve"), CURVE.format(**t.section("notebook"))),
+        _picture(run, t),
+    ]
+    core = excerpts("\n".join(code for _, code in sections))
+
+    cells = [_markdown(t("notebook.title", step=run.last_step))]
+    cells.append(_code(core.pop(IMPORTS) + OWN_IMPORTS))
+    for module, source in core.items():
+        cells += _markdown(t(f"notebook.{module}")), _code(source)
+    train, test = run.data
+    cells.append(_markdown(t("notebook.data", train=len(train.y), test=len(test.y))))
+    cells.append(_code(_data(run), jupyter={"source_hidden": True}))
+    for words, code in sections:
+        cells += _markdown(words), _code(code)
+
+    document = {
+        "cells": [{"id": f"cell-{index}", **cell} for index, cell in enumerate(cells)],
+        "metadata": {
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+            "language_info": {"name": "python"},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1).encode()
+
+
+def _data(run: Run) -> str:
+    lines = [UNPACK, f"classes = {run.data.train.classes}"]
+    for name, part in run.data._asdict().items():
+        lines.append(f"X_{name} = {_packed(part.X, '<f8')}.reshape{part.X.shape}")
+        lines.append(f"y_{name} = {_packed(part.y, 'u1')}")
+    return "\n".join(lines)
+
+
+def _packed(values: NDArray[Any], dtype: str) -> str:
+    text = base64.encodebytes(np.asarray(values, dtype).tobytes()).decode()
+    return f'unpack("{dtype}", """\n{text}""")'
+
+
+def _training(run: Run) -> str:
+    recipe = run.recipe
+    arguments = "objective"
+    if recipe.batch_size:
+        arguments += f", shuffled_batches(len(y_train), {recipe.batch_size}, seed={recipe.seed})"
+    rates = [f"learning_rates = np.full({run.last_step}, {float(recipe.lr)})"]
+    rates += (f"learning_rates[{step}:] = {rate}" for step, rate in sorted(recipe.changes))
+    return TRAIN.format(
+        recipe=recipe,
+        loss=run.objective.loss.__name__,
+        optimizer=f"{type(run.optimizer).__name__}({arguments})",
+        learning_rates="\n".join(rates),
+    )
+
+
+def _check(run: Run, t: Text) -> str:
+    rows = "\n".join(f"    {row}," for row in run.weights[-1].tolist())
+    return CHECK.format(rows=rows, message=t("notebook.difference"))
+
+
+def _picture(run: Run, t: Text) -> tuple[str, str]:
+    """The words and the code for the map, or for one curve a class if there is one feature."""
+    data, squared = run.data.train, run.recipe.loss == "squared"
+    stride = math.ceil(len(data.y) / MOST_POINTS_DRAWN)
+    code = STYLE.format(
+        class_names=_chart_texts(data.class_names),
+        feature_names=_chart_texts(data.feature_names),
+        colours=list(COLOURS[: data.classes]),
+        symbols=list(SYMBOLS[: data.classes]),
+    )
+    if len(data.feature_names) == 1:
+        key, title = "notebook.profile", t("notebook.score" if squared else "notebook.probability")
+        curves = "scores" if squared else "softmax(scores)"
+        code += PROFILE.format(curves=curves, title=title, stride=stride)
+    else:
+        key, shares = (
+            "notebook.map",
+            "scores == scores.max(axis=0)" if squared else "softmax(scores)",
+        )
+        code += MAP.format(shares=shares, stride=stride)
+    words = t(f"{key}_squared" if squared else key)
+    if stride > 1:
+        words += "\n\n" + t("notebook.sampled", stride=stride)
+    return words, code
+
+
+def _chart_texts(names: Iterable[str]) -> list[str]:
+    """Jupyter has MathJax, so there plotly also reads $…$ as a formula."""
+    return [plain(name).replace("$", "&#36;") for name in names]
+
+
+def _markdown(source: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+def _code(source: str, **metadata: Any) -> Cell:
+    unrun: Cell = {"execution_count": None, "outputs": []}
+    return {"cell_type": "code", "metadata": metadata, "source": source, **unrun}
