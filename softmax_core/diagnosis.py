@@ -13,7 +13,7 @@ import numpy as np
 from softmax_core.model import Floats, predict
 from softmax_core.newton import Newton
 from softmax_core.objective import Objective
-from softmax_core.references import optimum_recipe
+from softmax_core.runs.references import optimum_recipe
 from softmax_core.runs import Recipe, Run
 from softmax_core.tuning import (
     ROUND_RATES,

@@ -13,7 +13,6 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from softmax_core.cores import on_all_cores
 from softmax_core.model import Floats, Integers, as_inputs, predict, softmax
 from softmax_core.newton import Newton
 from softmax_core.objective import Objective, Position
@@ -82,7 +81,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         )
         self.loss_curve_ = []
         # A blow-up gets our own warning.
-        with np.errstate(over="ignore", invalid="ignore"), on_all_cores(objective):
+        with np.errstate(over="ignore", invalid="ignore"):
             optimizer = make_optimizer(self.optimizer, objective, self.batch_size, self._seed())
             for here in descend(optimizer, repeat(self.learning_rate, self.max_iter), self.tol):
                 self.loss_curve_.append(here.loss)

@@ -8,7 +8,7 @@ import numpy as np
 from softmax_core.features import fit_features
 from softmax_core.model import Floats
 from softmax_core.runs import Recipe, Run
-from softmax_core.samples import Split
+from softmax_core.datasets import Split
 
 Trial = Callable[[Recipe], Run]  # a finished run of this recipe, on the same data
 

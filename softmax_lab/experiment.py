@@ -7,9 +7,9 @@ import numpy as np
 
 from softmax_core.diagnosis import BUDGET, Diagnosis, diagnose
 from softmax_core.model import Floats
-from softmax_core.references import found_optimum, optimum_recipe, scikit_learn_weights
+from softmax_core.runs.references import found_optimum, optimum_recipe, scikit_learn_weights
 from softmax_core.runs import Recipe, Run
-from softmax_core.samples import Split
+from softmax_core.datasets import Split
 from softmax_core.tuning import TRIAL_SCORES, racing_rates
 from softmax_lab.caching import Remembered
 from softmax_lab.pacing import clock

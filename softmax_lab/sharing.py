@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from softmax_core.runs import SNAPSHOTS, Recipe, Run
-from softmax_core.samples import Split
+from softmax_core.datasets import Split
 from softmax_core.tuning import STEP_OVERHEAD
 from softmax_lab import workers
 from softmax_lab.caching import BoundedCache

@@ -9,7 +9,7 @@ import pandas as pd
 
 from softmax_core.datasets import CLASSICS, THREE_POINTS, classic_table, stratified_split
 from softmax_core.model import Integers
-from softmax_core.samples import Dataset, Split
+from softmax_core.datasets import Dataset, Split
 from softmax_core.tables import (
     TableDataset,
     dataset_from_table,

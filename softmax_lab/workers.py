@@ -18,7 +18,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from softmax_core.runs import Recipe, Run
-from softmax_core.samples import Dataset, Split
+from softmax_core.datasets import Dataset, Split
 
 WORKERS = 2  # they train as fast as one server can show the results
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from softmax_core.samples import Dataset
+from softmax_core.datasets import Dataset
 from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import find_lookalikes, label_texts, sort_classes, stored_spellings
 from softmax_core.tables.limits import MAX_CLASSES

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from softmax_core.metrics import lowest_recall
+from softmax_core.runs.metrics import lowest_recall
 from softmax_core.model import Floats
 from softmax_core.runs import Run
 from softmax_lab.charts.style import COLOURS, DASHES, RUN_COLOURS, Figure, axis, plain

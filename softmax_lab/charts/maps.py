@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from softmax_core.model import Floats, Integers
-from softmax_core.samples import Dataset
+from softmax_core.datasets import Dataset
 from softmax_lab.charts.style import COLOURS, SYMBOLS, Figure, axis, packed, plain
 from softmax_lab.notation import SUBSCRIPTS
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from softmax_core.metrics import confusion, recall
+from softmax_core.runs.metrics import confusion, recall
 from softmax_core.model import predict
 from softmax_core.runs import Run
 from softmax_lab.course.worked_examples import softmax_steps

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from softmax_core.references import largest_difference
+from softmax_core.runs.references import largest_difference
 from softmax_lab.notation import number
 from softmax_lab.pages.markup import say
 from softmax_lab.pages.visit import Visit

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from softmax_core.metrics import confusion, recall
+from softmax_core.runs.metrics import confusion, recall
 from softmax_core.model import Floats
 from softmax_core.runs import Run
 from softmax_lab.course.worked_examples import follow_sample, softmax_steps

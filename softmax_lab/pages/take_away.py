@@ -9,7 +9,7 @@ from functools import partial
 import streamlit as st
 
 from softmax_core.runs import Run
-from softmax_core.samples import Split
+from softmax_core.datasets import Split
 from softmax_lab.exports.notebook import notebook
 from softmax_lab.exports.numbers import data_csv, fits_an_upload, history_csv, weights_csv
 from softmax_lab.exports.page import Words, html_page

@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from softmax_core.metrics import confusion
+from softmax_core.runs.metrics import confusion
 from softmax_core.model import softmax
 from softmax_lab.notation import number
 

@@ -10,8 +10,8 @@ from sklearn.metrics import confusion_matrix, recall_score
 
 from softmax_core import SoftmaxRegression
 from softmax_core.datasets import THREE_POINTS, Layout, Split, stratified_split
-from softmax_core.metrics import confusion, lowest_recall, recall
-from softmax_core.references import (
+from softmax_core.runs.metrics import confusion, lowest_recall, recall
+from softmax_core.runs.references import (
     found_optimum,
     largest_difference,
     optimum_recipe,

@@ -1,27 +1,11 @@
-"""Data to learn from: generated layouts, three classic tables, and the test split."""
+"""Generated data: blobs, rings and moons in the plane."""
 
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from sklearn.datasets import load_iris, load_wine, make_blobs, make_moons
 
+from softmax_core.datasets.samples import Dataset, Split
 from softmax_core.model import Floats, Integers
-from softmax_core.samples import Dataset, Split
-
-TEST_SHARE = 0.25
-
-
-def stratified_split(data: Dataset, seed: int) -> Split:
-    """Hold back a quarter of each class. A class of one or two rows only trains."""
-    order = np.random.default_rng(seed).permutation(len(data.y))
-    held_back = np.zeros(len(order), bool)
-    for k in range(data.classes):
-        members = order[data.y[order] == k]
-        held_back[members[: round(TEST_SHARE * len(members))]] = True
-    return Split(data.rows(np.flatnonzero(~held_back)), data.rows(np.flatnonzero(held_back)))
 
 
 def numbered(X: Floats, y: Integers, classes: int) -> Dataset:
@@ -73,10 +57,10 @@ class Layout:
 
     def _draw(self, largest: int, seed: int) -> Dataset:
         sizes = self.sizes(largest)
+        y = np.repeat(np.arange(self.classes), sizes)
         random = np.random.default_rng(seed)
         # Unit blobs, moved and scaled below: changing the spread draws nothing new.
-        origins = np.zeros((self.classes, 2))
-        jitter, y = make_blobs(sizes, centers=origins, shuffle=False, random_state=seed)
+        jitter = np.random.RandomState(seed).normal(size=(len(y), 2))
         if self.shape == "rings":
             angles = random.uniform(0, 2 * np.pi, len(y))
             radii = y + 1 + self.spread / 4 * jitter[:, 0]
@@ -104,21 +88,8 @@ class Layout:
 
 def _moon(k: int, size: int) -> Floats:
     """Moons interlock in a chain: each pair lies to the right of the one before."""
-    arcs, which = make_moons((size, size), shuffle=False)
-    return 2 * (arcs[which == k % 2] + (k // 2 * 2.6, 0))
-
-
-# Each table opens on a label and a pair of features that teach well.
-CLASSICS = {
-    "iris": (("petal length (cm)", "petal width (cm)"), "species"),
-    "wine": (("alcohol", "flavanoids"), "cultivar"),
-    "penguins": (("bill_length_mm", "bill_depth_mm"), "species"),
-}
-
-
-@cache
-def classic_table(name: str) -> pd.DataFrame:
-    if name == "penguins":
-        return pd.read_csv(Path(__file__).parent / "data" / "penguins.csv")
-    bunch = {"iris": load_iris, "wine": load_wine}[name](as_frame=True)
-    return bunch.data.assign(**{CLASSICS[name][1]: bunch.target_names[bunch.target]})
+    angles = np.linspace(0, np.pi, size)
+    arc = np.column_stack([np.cos(angles), np.sin(angles)])
+    if k % 2:
+        arc = 1 - arc - (0, 0.5)
+    return 2 * (arc + np.array([k // 2 * 2.6, 0]))

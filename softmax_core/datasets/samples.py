@@ -3,7 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from softmax_core.model import Floats, Integers
+
+TEST_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,3 +35,13 @@ class Dataset:
 class Split(NamedTuple):
     train: Dataset
     test: Dataset
+
+
+def stratified_split(data: Dataset, seed: int) -> Split:
+    """Hold back a quarter of each class. A class of one or two rows only trains."""
+    order = np.random.default_rng(seed).permutation(len(data.y))
+    held_back = np.zeros(len(order), bool)
+    for k in range(data.classes):
+        members = order[data.y[order] == k]
+        held_back[members[: round(TEST_SHARE * len(members))]] = True
+    return Split(data.rows(np.flatnonzero(~held_back)), data.rows(np.flatnonzero(held_back)))
