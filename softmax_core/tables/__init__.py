@@ -7,11 +7,14 @@
 """
 
 from softmax_core.tables.dataset import TableDataset, dataset_from_table
+from softmax_core.tables.decoding import ENCODINGS
 from softmax_core.tables.errors import MESSAGES, TableError
 from softmax_core.tables.guessing import guess_columns, numeric_columns
-from softmax_core.tables.reading import read_table
+from softmax_core.tables.reading import FILE_TYPES, read_table
 
 __all__ = [
+    "ENCODINGS",
+    "FILE_TYPES",
     "MESSAGES",
     "TableDataset",
     "TableError",

@@ -1,16 +1,17 @@
 """From a DataFrame and a choice of columns to the arrays that a model trains on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from softmax_core.datasets import Dataset
+from softmax_core.datasets import Dataset, Split, stratified_split
 from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import find_lookalikes, label_texts, sort_classes, stored_spellings
 from softmax_core.tables.limits import MAX_CLASSES
 from softmax_core.tables.numerals import parse_numbers, refuse_cells
+from softmax_core.tables.splits import find_set_column
 
 LARGEST_CELL = 1e150  # Standardising squares the values, and floats end near 1e308.
 
@@ -23,6 +24,19 @@ class TableDataset(Dataset):
     dropped: int
     missing: dict[str, int]  # For each chosen column with gaps, the rows that lack it.
     na_labels: int  # Rows whose label is the text NA, whether they were kept or not.
+    set_name: str | None = None  # The column that marks rows as train or test, if there is one.
+    held_back: np.ndarray | None = None  # Whether it marks each row as test.
+
+    def rows(self, chosen: np.ndarray) -> "TableDataset":
+        held_back = None if self.held_back is None else self.held_back[chosen]
+        return replace(self, X=self.X[chosen], y=self.y[chosen], held_back=held_back)
+
+    def split(self, seed: int) -> Split:
+        """The file's own split, in the file's order, or else a random one."""
+        if self.held_back is None:
+            return stratified_split(self, seed)
+        train, test = np.flatnonzero(~self.held_back), np.flatnonzero(self.held_back)
+        return Split(self.rows(train), self.rows(test))
 
 
 def dataset_from_table(
@@ -49,6 +63,8 @@ def dataset_from_table(
         raise TableError("no_complete_rows", columns=", ".join(chosen))
 
     class_names = _class_names(labels.iloc[complete], label_name)
+    set_name, held_back = find_set_column(table, label_name)
+    has_split = not held_back[complete].all()
     return TableDataset(
         X=X[complete],
         y=pd.Index(class_names).get_indexer(pd.Index(labels.iloc[complete])),
@@ -58,6 +74,8 @@ def dataset_from_table(
         dropped=len(table) - len(complete),
         missing={name: int(n) for name, n in zip(chosen, gaps.sum(axis=0), strict=True) if n},
         na_labels=int(is_na.sum()),
+        set_name=set_name if has_split else None,
+        held_back=held_back[complete] if has_split else None,
     )
 
 

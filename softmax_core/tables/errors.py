@@ -10,7 +10,9 @@ MESSAGES = {
         "This is not a table. Use an .xlsx workbook, or a text file with two or more columns "
         "separated by commas, semicolons, tabs, pipes or spaces."
     ),
-    "unknown_encoding": "The text is in an encoding that cannot be read. Save it as CSV UTF-8.",
+    "unknown_encoding": (
+        "The file cannot be read as {encoding}. Choose another encoding, or save it as CSV UTF-8."
+    ),
     "broken_workbook": (
         "The workbook is damaged, protected by a password, or not in .xlsx format. "
         "Save it again as .xlsx or CSV."

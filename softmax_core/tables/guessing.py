@@ -12,6 +12,7 @@ from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import Spellings, label_texts, stored_spellings
 from softmax_core.tables.limits import MAX_CLASSES, SAMPLE_ROWS
 from softmax_core.tables.numerals import GAPS, mostly_numbers
+from softmax_core.tables.splits import find_set_column
 
 LABEL_NAME = re.compile(
     r"(^|[\W_])(label|class|species|target|category|outcome|diagnosis|variety|survived)([\W_]|$)"
@@ -37,7 +38,8 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
 
 def guess_columns(table: pd.DataFrame) -> tuple[list[str], str]:
     """Two features, or one if there is no other, and the label. Never an id or a row number."""
-    columns = {str(name): column for name, column in table.items()}
+    set_name, _ = find_set_column(table)
+    columns = {str(name): column for name, column in table.items() if str(name) != set_name}
     ids = {name for index, name in enumerate(columns) if _is_id(columns[name], index == 0)}
     measured = [name for name in numeric_columns(table) if name not in ids]
     if not measured or table.empty:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from softmax_core.tables.decoding import decode
 from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import find_spellings
 from softmax_core.tables.layout import Row
@@ -23,6 +24,9 @@ from softmax_core.tables.numerals import (
 from softmax_core.tables.text import read_text
 from softmax_core.tables.workbook import SIGNATURES, Workbook
 
+# An .xls file is let in only to be told how to save it.
+FILE_TYPES = ("csv", "tsv", "tab", "txt", "data", "dat", "xlsx", "xls")
+
 
 def read_table(
     source: str | Path | bytes,
@@ -30,6 +34,7 @@ def read_table(
     name: str = "",
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Read a text table or an .xlsx workbook, from a path or from the bytes of the file `name`.
 
@@ -47,12 +52,15 @@ def read_table(
         workbook = Workbook(content)
         sheets, sheet = workbook.sheets, workbook.likeliest_sheet() if sheet is None else sheet
         names, cells = workbook.read(sheet, header)
+        encoding = None
     else:
         sheets, sheet = [], None
-        names, cells = read_text(content, header)
+        text, encoding = decode(content, encoding)
+        names, cells = read_text(text, header)
 
     table = _convert_numbers(_without_footnotes(_tidy(names, cells)))
     table.attrs.update(header=names is not None, sheets=sheets, sheet=sheet)
+    table.attrs.update(encoding=encoding, skipped=0)
     return table
 
 

@@ -9,7 +9,6 @@ from itertools import islice
 from statistics import mode
 from typing import NamedTuple
 
-import chardet
 import pandas as pd
 import pyarrow  # type: ignore[import-untyped]
 import pyarrow.csv  # type: ignore[import-untyped]
@@ -19,7 +18,6 @@ from softmax_core.tables.layout import Row, count_filled, find_layout
 from softmax_core.tables.limits import MAX_LINES, MAX_ROWS, MEGABYTE, SAMPLE_ROWS, check_shape
 from softmax_core.tables.numerals import is_number, mostly_numbers
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 SEPARATORS = "\t;|, "  # A tie goes to the earlier one, which is less likely to be in a value.
 
 
@@ -30,9 +28,8 @@ class Record(NamedTuple):
     cells: Row
 
 
-def read_text(content: bytes, header: bool | None) -> tuple[Row | None, pd.DataFrame]:
+def read_text(text: str, header: bool | None) -> tuple[Row | None, pd.DataFrame]:
     """The header, if there is one, and the cells under it."""
-    text = _decode(content)
     if text.count("\n") > MAX_LINES:
         raise TableError("too_many_rows", limit=MAX_ROWS)
     separator = _find_separator(text)
@@ -49,17 +46,6 @@ def read_text(content: bytes, header: bool | None) -> tuple[Row | None, pd.DataF
             return _split("\n".join(lines), separator, header)
         except TableError:
             raise error from None
-
-
-def _decode(content: bytes) -> str:
-    encoding = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)
-    if encoding["encoding"] is None:
-        raise TableError("not_a_table")
-    try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding["encoding"]).read()
-    except UnicodeError:
-        raise TableError("unknown_encoding") from None
-    return text.replace("\0", "").lstrip("\N{BYTE ORDER MARK}").rstrip("\n")
 
 
 def _find_separator(text: str) -> str:
