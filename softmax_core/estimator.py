@@ -1,11 +1,13 @@
 """The core as a scikit-learn classifier."""
 
+import math
 import warnings
 from itertools import repeat
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
@@ -42,7 +44,8 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     coef_, intercept_ : one row of weights and one bias a class, in the order of `classes_`.
-    loss_curve_ : the loss on all samples at step 0, 1, …, `n_iter_`.
+    loss_curve_ : the loss on all samples at step 0, 1, …, `n_iter_`. With batches: at step 0,
+        after each pass over the data, and at the last step.
     """
 
     def __init__(
@@ -79,19 +82,38 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
             l2=self.l2,
             reduction=self.reduction,
         )
+        size = OPTIMIZERS[self.optimizer].size(self.batch_size)
+        steps_a_pass = math.ceil(len(labels) / size) if size else 1
+        measured = range(0, self.max_iter + 1, steps_a_pass)
+        rates = repeat(self.learning_rate, self.max_iter)
         self.loss_curve_ = []
-        # A blow-up gets our own warning.
-        with np.errstate(over="ignore", invalid="ignore"):
-            optimizer = make_optimizer(self.optimizer, objective, self.batch_size, self._seed())
-            for here in descend(optimizer, repeat(self.learning_rate, self.max_iter), self.tol):
+        with np.errstate(over="ignore", invalid="ignore"):  # a blow-up gets our own warning
+            optimizer = make_optimizer(self.optimizer, objective, size, self._seed())
+            for step, here in enumerate(descend(optimizer, rates, self.tol, measured)):
+                if step in measured:
+                    self.loss_curve_.append(here.loss)
+            if size and (self.tol or step not in measured):
+                here = objective.at(here.weights)
+            if step not in measured:
                 self.loss_curve_.append(here.loss)
 
-        self.n_iter_ = len(self.loss_curve_) - 1
+        self.n_iter_ = step
         self.coef_ = here.weights[:, : features.shape[1]]
         self.intercept_ = here.weights[:, -1] if bias else np.zeros(len(self.classes_))
         if trouble := self._trouble(optimizer, here):
             warnings.warn(trouble, ConvergenceWarning, stacklevel=2)
         return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The scores, one column a class. With two classes, the second's lead over the first."""
+        scores = self._scores(X)
+        return scores[1] - scores[0] if len(scores) == 2 else scores.T
+
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        """Finite even where the probability rounds to 0."""
+        scores = self._scores(X)
+        shifted = scores - scores.max(axis=0)
+        return (shifted - np.log(np.exp(shifted).sum(axis=0))).T
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         return softmax(self._scores(X)).T
@@ -102,6 +124,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
 
     def _scores(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
+        refuse_missing(X, "X", "values")
         features = validate_data(self, X, dtype=np.float64, reset=False)
         return self.coef_ @ features.T + self.intercept_[:, None]
 
@@ -125,9 +148,9 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
             raise ValueError("learning_rate must be above 0.")
 
     def _check_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Integers]:
+        refuse_missing(X, "X", "values")
+        refuse_missing(y, "y", "labels")
         features, names = validate_data(self, X, y, dtype=np.float64)
-        if names.dtype == object and any(name is None for name in names):
-            raise ValueError("y has missing labels (None); drop those rows.")
         if names.dtype.kind not in "iub":  # whole numbers are always classes
             check_classification_targets(names)
         self.classes_, labels = number_classes(names)
@@ -151,6 +174,13 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         if self.tol and self.n_iter_ == self.max_iter:
             return f"The gradient is still above tol after max_iter={self.max_iter} steps."
         return None
+
+
+def refuse_missing(values: ArrayLike, name: str, what: str) -> None:
+    """scikit-learn finds NaN among numbers. Among text it becomes "nan", and pd.NA a TypeError."""
+    array = np.asarray(values)
+    if array.ndim and array.dtype.kind in "OU" and pd.isna(np.asarray(values, object)).any():
+        raise ValueError(f"{name} has missing {what} (None, NaN or NA); drop those rows.")
 
 
 def number_classes(names: NDArray[Any]) -> tuple[NDArray[Any], Integers]:

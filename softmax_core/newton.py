@@ -8,13 +8,13 @@ One sample's Hessian is (diag(P) − P Pᵀ) ⊗ x xᵀ. Three things make the m
 - The step is damped: its length t is halved until the loss falls.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
 from softmax_core.losses import squared_error
-from softmax_core.model import Floats, one_hot, predict, sum_of_products
-from softmax_core.objective import Objective, Position, add_up
+from softmax_core.model import Floats, predict, softmax
+from softmax_core.objective import Objective, Position
 from softmax_core.optimizers import GradientDescent
 
 MOST_SOLVED_DIRECTLY = 150  # unknowns; beyond this, writing H out costs more than it saves
@@ -28,10 +28,9 @@ class Newton(GradientDescent):
 
     def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
-        objective.keeps_errors = True
         self.sizes = feature_sizes(objective)
         self.basis = whitening(objective, self.sizes)
-        self.inputs = [self.basis.T @ block.inputs for block in objective.blocks]
+        self.inputs = [self.basis.T @ objective.inputs[:, block] for block in objective.blocks]
         self.penalty = self.basis.T * objective.penalties @ self.basis
         self.free = objective.classes - 1
         self.unknowns = self.free * len(self.penalty)
@@ -54,27 +53,22 @@ class Newton(GradientDescent):
             hessian = 2 * np.eye(len(self.penalty)) - self.penalty
             move = np.linalg.solve(hessian, self.slope(here).T).T
         elif self.unknowns <= MOST_SOLVED_DIRECTLY:
-            move = self.solve(self.hessian(here), here)
+            move = self.solve(self.hessian(self.probabilities(here)), here)
         else:
             move = conjugate_gradients(self.hessian_times(here), self.slope(here))
         return line_search(self.objective, here, move @ self.basis.T, self.rounding(here))
 
-    def probabilities(self, here: Position) -> Iterator[Floats]:
-        """The errors are P − y, so there is no need to exponentiate again."""
-        errors = here.errors or self.objective.at(here.weights).errors
-        blocks = zip(errors, self.objective.blocks, strict=True)
-        return (e + one_hot(block.labels, len(e)) for e, block in blocks)
+    def probabilities(self, here: Position) -> list[Floats]:
+        inputs = self.objective.inputs
+        return [softmax(here.weights @ inputs[:, block]) for block in self.objective.blocks]
 
-    def hessian(self, here: Position) -> Floats:
+    def hessian(self, probabilities: list[Floats]) -> Floats:
         free, n = self.free, len(self.penalty)
-
-        def share(P: Floats, inputs: Floats) -> tuple[Floats, Floats]:
+        outer, diagonal = np.zeros((free * n, free * n)), np.zeros((free * n, n))
+        for P, inputs in zip(probabilities, self.inputs, strict=True):
             weighted = (P[:free, None] * inputs).reshape(free * n, inputs.shape[1])
-            return sum_of_products(weighted, weighted), sum_of_products(weighted, inputs)
-
-        outer, diagonal = add_up(
-            self.objective.map_blocks(share, self.probabilities(here), self.inputs)
-        )
+            outer += weighted @ weighted.T
+            diagonal += weighted @ inputs.T
         hessian = -outer.reshape(free, n, free, n) / self.objective.samples
         k = np.arange(free)
         hessian[k, :, k] += diagonal.reshape(free, n, n) / self.objective.samples + self.penalty
@@ -95,7 +89,7 @@ class Newton(GradientDescent):
             bend = np.zeros_like(move)
             for P, inputs in blocks:
                 change = P * (move @ inputs)
-                bend += sum_of_products(change - P * change.sum(axis=0), inputs)
+                bend += (change - P * change.sum(axis=0)) @ inputs.T
             return bend / self.objective.samples + move @ self.penalty + RIDGE * move
 
         return times
@@ -105,8 +99,10 @@ class Newton(GradientDescent):
         objective = self.objective
         if objective.l2 or objective.loss is squared_error or not self.unknowns:
             return True
-        right = (predict(here.weights @ block.inputs) == block.labels for block in objective.blocks)
-        if here.weights.any() and all(map(np.all, right)):
+        if here.weights.any() and all(
+            (predict(here.weights @ objective.inputs[:, block]) == objective.labels[block]).all()
+            for block in objective.blocks
+        ):
             return False
         if self.unknowns > MOST_INSPECTED or self.steepness(here) > 1e-6:
             return True
@@ -114,11 +110,12 @@ class Newton(GradientDescent):
         # them, and each step still shrinks the wrong classes' probabilities by a factor of e.
         # Nearly separable classes look the same at first, but settle within a few more steps.
         for _ in range(20 if self.unknowns <= MOST_SOLVED_DIRECTLY else 1):
-            hessian = self.hessian(here)
+            probabilities = self.probabilities(here)
+            hessian = self.hessian(probabilities)
             move = self.solve(hessian, here)
             if np.linalg.eigvalsh(hessian)[0] < 10 * RIDGE + self.rounding(here):
                 return False
-            changes = zip(self.probabilities(here), (move @ x for x in self.inputs), strict=True)
+            changes = zip(probabilities, (move @ x for x in self.inputs), strict=True)
             if max((change - (P * change).sum(axis=0)).max() for P, change in changes) < 0.5:
                 return True
             here = line_search(objective, here, move @ self.basis.T, self.rounding(here))
@@ -132,15 +129,32 @@ def feature_sizes(objective: Objective) -> Floats:
     return np.where(sizes > 0, sizes, 1)
 
 
+def useful_directions(objective: Objective, sizes: Floats) -> Floats:
+    """Directions for the weights (as columns): one an input, or one a sample if those are fewer."""
+    n = len(objective.inputs) - objective.bias
+    features, sizes = objective.inputs[:n], sizes[:n, None]
+    origin = features[:, :1] * objective.bias  # from the first sample, a constant is exactly 0
+    if n <= objective.samples:
+        basis = np.eye(n) / sizes
+    else:
+        # A move at right angles to all samples changes no score, so the optimum makes none.
+        # With L2, "right angles" are the penalty's, in the data's own units.
+        span = (features - origin)[:, objective.bias :] * (sizes if objective.l2 else 1 / sizes)
+        order = np.argsort(-np.abs(span).max(axis=1))  # large rows first, or QR loses the small
+        basis = np.linalg.qr(span[order]).Q[order.argsort()] / sizes
+    if not objective.bias:
+        return basis
+    with_bias = np.zeros((n + 1, basis.shape[1] + 1))
+    with_bias[:-1, :-1], with_bias[-1] = basis, np.append(-origin.T @ basis, 1)
+    return with_bias
+
+
 def whitening(objective: Objective, sizes: Floats) -> Floats:
     """Directions for the weights (as columns) along which x xᵀ + λ averages to the identity."""
-    basis = np.eye(len(objective.inputs))
-    if objective.bias:  # measured from the first sample, a constant feature is exactly 0
-        basis[-1, :-1] = -objective.inputs[:-1, 0]
-    basis /= sizes
+    basis = useful_directions(objective, sizes)
     blocks = [basis.T * np.sqrt(objective.penalties * objective.samples)]
-    blocks += [basis.T @ block.inputs for block in objective.blocks]
-    squares, directions = np.linalg.eigh(sum(sum_of_products(x, x) for x in blocks))
+    blocks += [basis.T @ objective.inputs[:, block] for block in objective.blocks]
+    squares, directions = np.linalg.eigh(sum(x @ x.T for x in blocks))
     if squares[0] < 1e-10 * squares[-1]:
         # Squaring has lost what tells near copies apart. The SVD is slower, but keeps it.
         _, roots, transposed = np.linalg.svd(np.linalg.qr(np.hstack(blocks).T, mode="r"))

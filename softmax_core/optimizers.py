@@ -21,16 +21,14 @@ class GradientDescent:
     """w := w − α ∂J/∂w, with the gradient of all samples or of the next batch."""
 
     def __init__(self, objective: Objective, batches: Iterator[Integers] | None = None) -> None:
-        self.objective = objective
-        self.batches = batches
-        self.batch = next(batches) if batches else None  # what the coming step learns from
+        self.objective, self.batches = objective, batches
 
     def step(self, here: Position, learning_rate: float) -> Position:
-        gradient = here.gradient
-        if self.batches:
-            gradient = self.objective.at(here.weights, self.batch).gradient
-            self.batch = next(self.batches)
-        return self.objective.at(here.weights - learning_rate * self.direction(gradient))
+        weights = here.weights - learning_rate * self.direction(here.gradient)
+        return self.objective.at(weights, self.next_batch())
+
+    def next_batch(self) -> Integers | None:
+        return next(self.batches) if self.batches else None
 
     def direction(self, gradient: Floats) -> Floats:
         return gradient

@@ -1,7 +1,8 @@
 """The one training loop, which serves both the page and the classifier."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 from softmax_core.newton import Newton
@@ -15,6 +16,10 @@ class Method(NamedTuple):
     rule: type[GradientDescent]
     batch_size: int | None = None  # unless one is given; None means all samples
     takes_batches: bool = True
+
+    def size(self, wanted: int | None) -> int | None:
+        """The batch size that comes of asking for this one."""
+        return (wanted or self.batch_size) if self.takes_batches else None
 
 
 OPTIMIZERS = {
@@ -31,28 +36,44 @@ def make_optimizer(
     name: str, objective: Objective, batch_size: int | None = None, seed: int | None = None
 ) -> GradientDescent:
     method = OPTIMIZERS[name]
-    size = batch_size or method.batch_size
-    if size is None or not method.takes_batches:
+    if (size := method.size(batch_size)) is None:
         return method.rule(objective)
     return method.rule(objective, shuffled_batches(objective.samples, size, seed))
 
 
 def blown_up(loss: float, objective: Objective) -> bool:
-    return loss > DIVERGED * objective.scale
+    return not loss <= DIVERGED * objective.scale  # NaN, too
 
 
 def descend(
-    optimizer: GradientDescent, learning_rates: Iterable[float], tol: float = 0.0
+    optimizer: GradientDescent,
+    learning_rates: Iterable[float],
+    tol: float = 0.0,
+    measured: Container[int] | None = None,
 ) -> Iterator[Position]:
-    """Yield step 0, then one step a learning rate, until the loss is level or has blown up."""
-    here = optimizer.objective.start()
-    yield here
-    for learning_rate in learning_rates:
-        if tol and optimizer.steepness(here) <= tol:
+    """Yield step 0, then one step a learning rate, until the loss is level or has blown up.
+
+    The loss that is yielded is that of all samples. With batches this costs far more than the
+    step, so it can be limited to the `measured` steps, and is then NaN at the others.
+    """
+    objective = optimizer.objective
+    here = objective.start(optimizer.next_batch())
+    rates = iter(learning_rates)
+    for step in count():
+        if here.batch is None:
+            whole = here
+        elif measured is None or step in measured or blown_up(here.loss, objective):
+            whole = objective.at(here.weights)
+        else:
+            whole = None
+        if step and whole and not math.isfinite(whole.loss):
             return
-        previous, here = here, optimizer.step(here, learning_rate)
-        if here is previous or not math.isfinite(here.loss):
+        yield Position(here.weights, whole.loss if whole else math.nan, here.gradient, here.batch)
+        if whole and blown_up(whole.loss, objective):
             return
-        yield here
-        if blown_up(here.loss, optimizer.objective):
+        if whole and tol and optimizer.steepness(whole) <= tol:
             return
+        rate = next(rates, None)
+        if rate is None or (there := optimizer.step(here, rate)) is here:
+            return
+        here = there

@@ -19,6 +19,19 @@ class Dataset:
     class_names: tuple[str, ...]
     feature_names: tuple[str, ...]
 
+    def __post_init__(self) -> None:
+        X, y = np.asarray(self.X), np.asarray(self.y)
+        if X.ndim != 2 or X.shape[1] != len(self.feature_names):
+            columns = len(self.feature_names)
+            raise ValueError(f"X needs one column a feature name ({columns}), not shape {X.shape}.")
+        if X.dtype.kind not in "fiub" or not np.isfinite(X).all():
+            raise ValueError("X must hold numbers only, without NaN or infinity.")
+        if y.shape != (len(X),):
+            raise ValueError(f"y needs one label a row of X ({len(X)}), not shape {y.shape}.")
+        if len(y) and (y.dtype.kind not in "iub" or y.min() < 0 or y.max() >= self.classes):
+            raise ValueError(f"y must hold integers 0 to {self.classes - 1}, one a class name.")
+        vars(self).update(X=X.astype(float, copy=False), y=y.astype(np.intp, copy=False))
+
     @property
     def classes(self) -> int:
         return len(self.class_names)

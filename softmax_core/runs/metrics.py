@@ -1,14 +1,14 @@
-"""How good weights are: accuracy, test loss, recall and the confusion matrix."""
+"""How good weights are. Accuracy and recall both follow from the confusion matrix."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from softmax_core.model import Floats, Integers, one_hot, predict
-from softmax_core.objective import Block, Objective
+from softmax_core.model import Floats, Integers, predict
+from softmax_core.objective import Objective
 
-AT_ONCE = 60_000  # scores; more would leave the processor's cache
+Counts = NDArray[np.integer[Any]]  # … × true class × predicted class
 
 
 class Curves(NamedTuple):
@@ -20,52 +20,42 @@ class Curves(NamedTuple):
     penalty: Floats  # (λ/2)‖W‖²
 
 
-def _scored(stack: Floats, objective: Objective) -> Iterator[tuple[slice, Floats, Block]]:
-    """The scores that some of a stack of weights give to a block of samples, in turn."""
-    for block in objective.blocks:
-        together = max(1, AT_ONCE // (objective.classes * len(block.labels)))
-        for start in range(0, len(stack), together):
-            which = slice(start, start + together)
-            scores = stack[which].reshape(-1, len(block.inputs)) @ block.inputs  # in one product
-            yield which, scores.reshape(-1, objective.classes, len(block.labels)), block
-
-
-def _accuracy_and_loss(stack: Floats, objective: Objective, with_loss: bool) -> Floats:
-    right, loss = totals = np.zeros((2, len(stack)))
-    for which, scores, block in _scored(stack, objective):
-        right[which] += (predict(scores) == block.labels).sum(axis=1)
-        if with_loss:
-            loss[which] += objective.loss(stack[which], block.inputs, block.targets)[0]
-    right[~stack.any(axis=(1, 2))] = np.nan
-    return totals / (objective.samples or np.nan)
-
-
-def measure(stack: Floats, train: Objective, test: Objective) -> Curves:
-    train_accuracy, _ = _accuracy_and_loss(stack, train, with_loss=False)
-    test_accuracy, test_loss = _accuracy_and_loss(stack, test, with_loss=True)
+def measure(stack: Floats, train: Objective, test: Objective) -> tuple[Counts, Curves]:
+    """For each of a stack of weights: both confusion matrices, and the curves' values."""
+    counts = np.stack([confusion(stack, train), confusion(stack, test)], axis=1)
+    test_loss = np.zeros(len(stack))
+    for block in test.blocks:
+        test_loss += test.loss(stack @ test.inputs[:, block], test.targets[:, block])[0]
     penalty = (train.penalties * stack * stack).sum(axis=(1, 2)) / 2
-    return Curves(train_accuracy, test_accuracy, test_loss, penalty)
+    train_accuracy, test_accuracy = accuracy(counts).T
+    return counts, Curves(train_accuracy, test_accuracy, _share(test_loss, test.samples), penalty)
 
 
 def confusion(weights: Floats, objective: Objective) -> Integers:
-    """Entry [k, l] counts the samples of class k that are taken for class l."""
+    """Entry [k, l] counts the samples of class k that are taken for class l. Takes stacks, too.
+
+    Zero weights have no winner, so they count no sample.
+    """
     c = objective.classes
-    pairs = objective.labels * c + predict(weights @ objective.inputs)
-    return np.bincount(pairs, minlength=c * c).reshape(c, c)
+    stack = weights.reshape(-1, *weights.shape[-2:])
+    counts = np.zeros(len(stack) * c * c, np.intp)
+    starts = np.arange(0, len(counts), c * c)[:, None]  # of each matrix, laid end to end
+    for block in objective.blocks:
+        cells = starts + c * objective.labels[block]
+        cells += predict(stack @ objective.inputs[:, block])
+        counts += np.bincount(cells.ravel(), minlength=len(counts))
+    return counts.reshape(*weights.shape[:-1], c) * weights.any(axis=(-2, -1), keepdims=True)
 
 
-def recall(counts: Integers) -> Floats:
-    """The share of each class that is found; NaN for a class without samples."""
-    sizes = counts.sum(axis=1)
-    return np.diag(counts) / np.where(sizes > 0, sizes, np.nan)
+def accuracy(counts: Counts) -> Floats:
+    """The share of all samples that is right; NaN where none is counted."""
+    return _share(counts.trace(axis1=-2, axis2=-1), counts.sum(axis=(-2, -1)))
 
 
-def lowest_recall(stack: Floats, objective: Objective) -> Floats:
-    """The recall of the class that is found least, for each of a stack of weights."""
-    found = np.zeros(stack.shape[:2])
-    for which, scores, block in _scored(stack, objective):
-        targets = one_hot(block.labels, objective.classes)
-        found[which] += (predict(scores) == block.labels) @ targets.T
-    sizes = np.bincount(objective.labels, minlength=objective.classes)
-    lowest = (found[:, sizes > 0] / sizes[sizes > 0]).min(axis=1)
-    return np.where(stack.any(axis=(1, 2)), lowest, np.nan)
+def recall(counts: Counts) -> Floats:
+    """The share of each class that is found; NaN for a class of which no sample is counted."""
+    return _share(counts.diagonal(axis1=-2, axis2=-1), counts.sum(axis=-1))
+
+
+def _share(part: NDArray[Any], whole: NDArray[Any] | int) -> Floats:
+    return part / np.where(whole, whole, np.nan)

@@ -1,6 +1,10 @@
 """What a run is asked to do."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +16,47 @@ from softmax_core.objective import Objective
 from softmax_core.training import OPTIMIZERS
 
 NEWTON_STEPS = 100  # it needs about ten
+
+
+Rule = tuple[Callable[[Any], bool], str]  # a test, and what it asks for
+
+
+def _one_of(*choices: object) -> Rule:
+    return lambda value: value in choices, f"one of {list(choices)}"
+
+
+def _integer(least: int) -> Rule:
+    return lambda n: isinstance(n, Integral) and int(n) >= least, f"an integer, {least} or more"
+
+
+def _is_size(value: Any) -> bool:
+    return isinstance(value, Real) and 0 <= float(value) < math.inf
+
+
+def _is_rate(value: Any) -> bool:
+    return _is_size(value) and value > 0
+
+
+def _are_changes(changes: Any) -> bool:
+    return isinstance(changes, tuple | list) and all(
+        np.shape(pair) == (2,) and _integer(0)[0](pair[0]) and _is_rate(pair[1]) for pair in changes
+    )
+
+
+RULES: dict[str, Rule] = {
+    "lr": (_is_rate, "a finite number above 0"),
+    "steps": _integer(0),
+    "optimizer": _one_of(*OPTIMIZERS),
+    "batch": _integer(1),
+    "changes": (_are_changes, "pairs of a step and a rate above 0"),
+    "bias": _one_of(True, False),
+    "reduction": _one_of("mean", "sum"),
+    "l2": (_is_size, "a finite number, 0 or more"),
+    "standardise": _one_of(True, False),
+    "degree": _integer(1),
+    "loss": _one_of(*LOSSES),
+    "seed": _integer(0),
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +75,11 @@ class Recipe:
     degree: int = 1
     loss: str = "softmax"
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, (is_valid, wanted) in RULES.items():
+            if not is_valid(value := getattr(self, name)):
+                raise ValueError(f"{name} must be {wanted}, not {value!r}.")
 
     @property
     def most_steps(self) -> int:
@@ -60,4 +110,6 @@ class Recipe:
         )
 
     def rate_at(self, step: int) -> float:
-        return self.learning_rates()[min(step, self.most_steps - 1)]
+        """The rate that leads on from this step. The last rate holds past the end."""
+        begun = [change for change in self.changes if change[0] <= min(step, self.most_steps - 1)]
+        return float(max(begun)[1] if begun else self.lr)

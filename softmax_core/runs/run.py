@@ -1,31 +1,40 @@
 """A run: training, remembered well enough to replay it. A pure function of data and recipe."""
 
+import copy
 import math
 import time
+from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from softmax_core.datasets import Split
 from softmax_core.features import fit_features
 from softmax_core.model import Floats, Integers
-from softmax_core.objective import Position
-from softmax_core.runs.metrics import Curves, measure
+from softmax_core.objective import BLOCK, Position
+from softmax_core.runs.metrics import Counts, Curves, measure
 from softmax_core.runs.recipe import Recipe
 from softmax_core.training import blown_up, descend, make_optimizer
 
-Snapshot = tuple[int, Floats, Integers | None]  # step, weights, and what the next step learns from
-
 SNAPSHOTS = 2000
+# With batches, measuring all the data costs far more than a step. Past this many samples ×
+# classes, such a run measures only at its snapshots, and keeps fewer.
+MOST_SCORES_MEASURED = 30_000
+FEWER_SNAPSHOTS = 200
 NEWTON_TOL = 1e-9
 
+ARRAYS = "losses", "steps", "weights", "next_weights", "gradients", "confusions"
+Snapshot = tuple[int, Position, Position]  # a step, where it stands, and one step later
 
-def snapshot_steps(steps: int) -> Integers:
+
+def snapshot_steps(steps: int, most: int = SNAPSHOTS) -> Integers:
     """Every step of a short run; of a long one, all the early steps and then ever fewer."""
-    if steps <= SNAPSHOTS:
+    if steps <= most:
         return np.arange(steps + 1)
-    dense = SNAPSHOTS // 4
-    sparse = np.geomspace(dense, steps, SNAPSHOTS - dense).round().astype(np.intp)
+    dense = most // 4
+    sparse = np.geomspace(dense, steps, most - dense).round().astype(np.intp)
     round_numbers = np.outer([1000, 10_000], np.arange(1, 10)).ravel()
     return np.unique([*range(dense), *sparse, *round_numbers[round_numbers < steps]])
 
@@ -33,7 +42,18 @@ def snapshot_steps(steps: int) -> Integers:
 class Run:
     """Call `advance` to train, in one go or a slice of time at a time."""
 
+    losses: Floats  # at every step, NaN where not measured; all that follows is per snapshot
+    steps: Integers
+    weights: Floats
+    next_weights: Floats  # one step later, even after the last
+    gradients: Floats  # what that step follows
+    batches: list[Integers | None]  # what that gradient comes from
+    confusions: Counts  # of the training set and of the test set
+    curves: Curves
+    finished: bool
+
     def __init__(self, data: Split, recipe: Recipe) -> None:
+        _check(data)
         self.data, self.recipe = data, recipe
         self.features = fit_features(data.train.X, recipe.degree, recipe.standardise, recipe.bias)
         self.objective, self.test_objective = (
@@ -42,77 +62,127 @@ class Run:
         self.optimizer = make_optimizer(
             recipe.optimizer, self.objective, recipe.batch_size, recipe.seed
         )
-        shape = (0, data.train.classes, len(self.features.powers))
-        self.finished = False
-        self.losses = np.empty(0)  # at every step; all that follows is per snapshot
-        self.steps = np.empty(0, np.intp)
-        self.weights = np.empty(shape)
-        self.next_weights = np.empty(shape)  # one step later, even after the last
-        self.batches: list[Integers | None] = []
-        self.curves = Curves(*np.empty((4, 0)))
+        sparing = recipe.batch_size and data.train.score_count > MOST_SCORES_MEASURED
+        self.planned_steps = snapshot_steps(
+            recipe.most_steps, FEWER_SNAPSHOTS if sparing else SNAPSHOTS
+        )
+        self._planned = frozenset(self.planned_steps.tolist())
         tol = NEWTON_TOL if recipe.optimizer == "newton" else 0
-        self._descent = enumerate(descend(self.optimizer, recipe.learning_rates(), tol))
-        self._latest: tuple[int, Position]
+        descent = descend(
+            self.optimizer, recipe.learning_rates(), tol, self._planned if sparing else None
+        )
+        # Each step comes with the next, or with None if it is the last.
+        self._descent: Iterator[tuple[int, Any]] | None = enumerate(
+            pairwise(chain(descent, [None]))
+        )
+        self._room = self._make_room()
+        self.batches = []
+        self._show(0, 0, finished=False)
+
+    def _make_room(self) -> dict[str, NDArray[Any]]:
+        """Arrays for the whole run. They are only ever added to, so views of them hold still."""
+        kept, c, n = len(self.planned_steps), self.objective.classes, len(self.objective.inputs)
+        if kept == self.recipe.most_steps + 1:  # every step is kept, so one array serves both
+            path = np.empty((kept + 1, c, n))
+            weights, next_weights = path[:-1], path[1:]
+        else:
+            weights, next_weights = np.empty((2, kept, c, n))
+        count_type = np.min_scalar_type(max(len(part.y) for part in self.data))
+        return {
+            "losses": np.empty(self.recipe.most_steps + 1),
+            "steps": np.empty(kept, np.intp),
+            "weights": weights,
+            "next_weights": next_weights,
+            "gradients": np.empty((kept, c, n)),
+            "confusions": np.empty((kept, 2, c, c), count_type),
+            "curves": np.empty((len(Curves._fields), kept)).T,
+        }
+
+    def _show(self, snapshots: int, steps: int, finished: bool) -> None:
+        """Point the attributes at what is filled, all at once: another thread may be copying."""
+        filled: dict[str, Any] = {name: array[:snapshots] for name, array in self._room.items()}
+        filled["losses"] = self._room["losses"][:steps]
+        filled["curves"] = Curves(*filled["curves"].T)
+        vars(self).update(filled, finished=finished)
 
     def advance(self, seconds: float = math.inf) -> "Run":
+        """Train and measure for about this long, and one step at the least."""
         if self.finished:
             return self
-        deadline, finished = time.perf_counter() + seconds, False
-        wanted = set(snapshot_steps(self.recipe.most_steps).tolist())
-        losses, snapshots, successors = [], [], []
+        if self._descent is None:
+            raise RuntimeError("This copy of a run holds still; advance the run itself.")
+        deadline, losses = time.perf_counter() + seconds, self._room["losses"]
+        # Snapshots are measured a block's worth at a time: quick, and never far past the deadline.
+        together = BLOCK // max(part.score_count for part in self.data)
+        batches = self.batches.copy()
+        pending: list[Snapshot] = []
         with np.errstate(over="ignore", invalid="ignore"):  # blowing up is a result, too
-            for step, here in self._descent:
-                self._latest = step, here
-                losses.append(here.loss)
-                if step - 1 in wanted:
-                    successors.append(here.weights)
-                if step in wanted:
-                    snapshots.append((step, here.weights, self.optimizer.batch))
-                if time.perf_counter() > deadline:
+            for step, (here, after) in self._descent:
+                losses[step] = here.loss
+                if finished := after is None:
+                    if math.isnan(here.loss):
+                        losses[step] = self.objective.at(here.weights).loss
+                    after = self.optimizer.step(here, self.recipe.rate_at(step))
+                if finished or step in self._planned:
+                    pending.append((step, here, after))
+                stopping = finished or time.perf_counter() > deadline
+                if pending and (stopping or len(pending) >= together):
+                    batches += self._keep(pending, first=len(batches))
+                    pending = []
+                    stopping = stopping or time.perf_counter() > deadline
+                if stopping:
                     break
-            else:
-                (step, here), finished = self._latest, True
-                if step not in wanted:
-                    snapshots.append((step, here.weights, self.optimizer.batch))
-                successors.append(self.optimizer.step(here, self.recipe.rate_at(step)).weights)
-            self._append(losses, snapshots, successors)
+        self.batches = batches
+        self._show(len(batches), step + 1, finished)
         if finished:
-            self._finish()
+            self._stop()
         return self
 
-    def _finish(self) -> None:
-        if len(self.steps) == self.last_step + 1:  # every step is kept, so one array serves both
-            path = np.concatenate([self.weights, self.next_weights[-1:]])
-            self.weights, self.next_weights = path[:-1], path[1:]
-        self.finished = True
+    def _keep(self, snapshots: list[Snapshot], first: int) -> list[Integers | None]:
+        """Measure and store snapshots, from this index on. Returns their batches."""
+        steps, heres, afters = zip(*snapshots, strict=True)
+        weights = np.array([here.weights for here in heres])
+        confusions, curves = measure(weights, self.objective, self.test_objective)
+        new = {
+            "steps": steps,
+            "weights": weights,
+            "next_weights": [after.weights for after in afters],
+            "gradients": [here.gradient for here in heres],
+            "confusions": confusions,
+            "curves": np.transpose(curves),
+        }
+        for name, values in new.items():
+            self._room[name][first : first + len(steps)] = values
+        # A copy, or each batch would keep its whole pass's order in memory.
+        return [None if here.batch is None else here.batch.copy() for here in heres]
 
-    def _append(
-        self, losses: list[float], snapshots: list[Snapshot], successors: list[Floats]
-    ) -> None:
-        """Arrays are replaced rather than changed, so a copy of a run holds still."""
-        self.losses = np.append(self.losses, losses)
-        if successors:
-            self.next_weights = np.concatenate([self.next_weights, np.array(successors)])
-        if snapshots:
-            steps, weights, batches = zip(*snapshots, strict=True)
-            stack = np.array(weights)
-            new = measure(stack, self.objective, self.test_objective)
-            self.curves = Curves(*map(np.append, self.curves, new))
-            self.weights = np.concatenate([self.weights, stack])
-            # A copy, or each batch would keep its whole pass's order in memory.
-            self.batches = self.batches + [b if b is None else b.copy() for b in batches]
-            self.steps = np.append(self.steps, steps)
+    def _stop(self) -> None:
+        """Let go of all that only training needs, and that would not pickle."""
+        self._descent, self._room, self._planned = None, {}, frozenset()
+        self.optimizer = copy.copy(self.optimizer)
+        self.optimizer.batches = None
+
+    def until(self, step: float) -> "Run":
+        """A copy that holds still, cut at the last snapshot at or before a step."""
+        held = copy.copy(self)
+        kept = held.snapshot_at(max(step, 0)) + 1
+        finished = held.finished and kept == len(held.steps)
+        held._room = {name: getattr(held, name) for name in ARRAYS}
+        held._room["curves"] = np.transpose(held.curves)
+        held.batches = held.batches[:kept]
+        held._show(kept, held.steps[kept - 1] + 1 if kept else 0, finished)
+        held._stop()
+        return held
 
     @property
-    def record(self) -> dict[str, Any]:
-        """All that training has found, as plain data."""
-        names = "losses", "steps", "weights", "next_weights", "batches", "curves"
-        return {name: getattr(self, name) for name in names}
-
-    def finish_from(self, record: dict[str, Any]) -> None:
-        """Take over the record of the same run, finished elsewhere."""
-        vars(self).update(record, _descent=None)
-        self._finish()
+    def nbytes(self) -> int:
+        """The memory that this run's arrays hold, with its data and any room for later steps."""
+        arrays = [*(getattr(self, name) for name in ARRAYS), *self.curves, *self.batches]
+        arrays += getattr(self.optimizer, "inputs", [])  # Newton's method keeps a whitened copy
+        for holder in *self.data, self.objective, self.test_objective, self.features:
+            arrays += vars(holder).values()
+        owners = (a if a.base is None else a.base for a in arrays if isinstance(a, np.ndarray))
+        return sum({id(owner): np.asarray(owner).nbytes for owner in owners}.values())
 
     @property
     def last_step(self) -> int:
@@ -135,10 +205,17 @@ class Run:
 
     @property
     def diverged(self) -> bool:
+        if not self.finished:
+            return False
         overflowed = self.last_step < self.recipe.most_steps and self.recipe.optimizer != "newton"
-        return self.finished and bool(overflowed or blown_up(self.losses[-1], self.objective))
+        return overflowed or blown_up(self.losses[-1], self.objective)
 
-    def share_of_rises(self, by: float) -> float:
-        """How many of the steps raise the loss by more than this fraction."""
-        rises = self.losses[1:] > self.losses[:-1] * (1 + by) + 1e-12 * self.objective.scale
-        return float(rises.mean()) if len(rises) else 0.0
+
+def _check(data: Split) -> None:
+    train, test = data
+    if not len(train.y):
+        raise ValueError("The training set is empty.")
+    if train.classes < 2:
+        raise ValueError("The data has one class only; at least two are needed.")
+    if (train.classes, train.X.shape[1]) != (test.classes, test.X.shape[1]):
+        raise ValueError("The training set and the test set differ in their classes or features.")

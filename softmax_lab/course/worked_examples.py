@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from softmax_core.losses import cross_entropy, squared_error
-from softmax_core.model import Floats, Integers, as_inputs, bare_softmax, one_hot, shift, softmax
-from softmax_core.objective import Block, Objective, Position
+from softmax_core.model import Floats, as_inputs, one_hot, softmax
+from softmax_core.objective import Objective, Position
 from softmax_core.optimizers import GradientDescent
 from softmax_core.training import descend
 
@@ -21,28 +21,26 @@ class SoftmaxSteps(NamedTuple):
 
 
 def softmax_steps(scores: Floats) -> SoftmaxSteps:
-    shifted = shift(scores[:, None])
-    P, total = bare_softmax(shifted.copy())
-    return SoftmaxSteps(shifted[:, 0], np.exp(shifted[:, 0]), total.item(), P[:, 0])
+    shifted = scores - scores.max()
+    exponentials = np.exp(shifted)
+    return SoftmaxSteps(shifted, exponentials, float(exponentials.sum()), softmax(scores))
 
 
 class Sample(NamedTuple):
-    """One sample's way through the model."""
+    """One sample's way through the model. Its gradient is each error times each input."""
 
     inputs: Floats
     scores: Floats
     targets: Floats
-    loss: float
+    loss: Any  # a number, or one for each of a stack of weights
     errors: Floats
-    gradient: Floats  # its share of the objective's
 
 
 def follow_sample(objective: Objective, weights: Floats, inputs: Floats, label: int) -> Sample:
-    scores, labels = weights @ inputs[:, None], np.array([label])
-    loss, errors = objective.loss(weights, inputs[:, None], objective.targets(labels))
-    targets = one_hot(labels, objective.classes)
-    gradient = errors * inputs * objective.scale / objective.samples
-    return Sample(inputs, scores[:, 0], targets[:, 0], float(loss), errors[:, 0], gradient)
+    """A stack of weights gives the scores, the loss and the errors a leading axis."""
+    scores, targets = weights @ inputs[:, None], one_hot(np.array([label]), objective.classes)
+    loss, errors = objective.loss(scores, targets)
+    return Sample(inputs, scores[..., 0], targets[:, 0], loss, errors[..., 0])
 
 
 def finite_differences(loss: Callable[[Floats], float], weights: Floats) -> Floats:
@@ -59,7 +57,7 @@ def finite_differences(loss: Callable[[Floats], float], weights: Floats) -> Floa
 def two_class_curve(margins: Floats) -> tuple[Floats, Floats]:
     """The first class's probability, and its loss, where its score leads by these margins."""
     scores = np.stack([margins, np.zeros_like(margins)], axis=1)[:, :, None]
-    losses, _ = cross_entropy(scores, np.ones((1, 1)), np.array([0]))  # with x = 1, w is z
+    losses, _ = cross_entropy(scores, one_hot(np.array([0]), 2))
     return softmax(scores)[:, 0, 0], losses
 
 
@@ -70,9 +68,7 @@ class LineFit(Objective):
         self.x, self.y = x, y
         inputs, labels = as_inputs(x[:, None], bias=True), np.zeros(len(x), np.intp)
         super().__init__(inputs, labels, 1, loss=squared_error, reduction="sum")
-
-    def pick(self, samples: slice | Integers) -> Block:
-        return super().pick(samples)._replace(targets=self.y[None, samples])
+        self.targets = y[None]
 
     def path(self, learning_rate: float, steps: int) -> list[Position]:
         return list(descend(GradientDescent(self), repeat(learning_rate, steps)))

@@ -5,12 +5,14 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
+from sklearn.datasets import load_iris, load_wine, make_blobs, make_moons
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from softmax_core.datasets import (
     BLOB_LAYOUTS,
     CLASSICS,
     LAYOUTS,
+    Dataset,
     Layout,
     classic_table,
     numbered,
@@ -42,6 +44,43 @@ def test_every_class_has_points_and_the_first_the_most(shape, classes, points):
     sizes = np.bincount(train.y)
     assert train.X.shape == (sizes.sum(), 2)
     assert (len(sizes), sizes[0], sizes[-1]) == (classes, points, max(1, points // 20))
+
+
+@pytest.mark.parametrize("seed", [0, 7])
+def test_blobs_and_moons_are_scikit_learns_to_the_bit(seed):
+    layout = Layout(classes=4, points=31, spread=1, seed=seed, imbalance=3)
+    X, y = make_blobs(layout.sizes(31), centers=layout.centres(), shuffle=False, random_state=seed)
+    assert_array_equal(layout.generate().train.X, X)
+    assert_array_equal(layout.generate().train.y, y)
+    moons = Layout("moons", classes=2, points=31, spread=0, seed=seed).generate().train
+    assert_array_equal(moons.X, 2 * make_moons(62, shuffle=False)[0])
+
+
+@pytest.mark.parametrize(("name", "load"), [("iris", load_iris), ("wine", load_wine)])
+def test_iris_and_wine_are_scikit_learns(name, load):
+    table, theirs = classic_table(name), load()
+    assert_array_equal(table[theirs.feature_names], theirs.data)
+    assert_array_equal(table[CLASSICS[name][1]], theirs.target_names[theirs.target])
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "cause"),
+    [
+        ([0.0, 1.0], [0, 1], "one column a feature name"),
+        ([[0.0, 1.0]], [0], "one column a feature name"),
+        ([[np.nan]], [0], "NaN"),
+        ([[np.inf]], [0], "infinity"),
+        ([["a"]], [0], "numbers only"),
+        ([[0.0]], [0, 1], "one label a row"),
+        ([[0.0]], [2], "integers 0 to 1"),
+        ([[0.0]], [-1], "integers 0 to 1"),
+        ([[0.0]], [0.5], "integers 0 to 1"),
+        ([[0.0]], ["a"], "integers 0 to 1"),
+    ],
+)
+def test_a_bad_data_set_gets_an_error_that_names_the_cause(X, y, cause):
+    with pytest.raises(ValueError, match=cause):
+        Dataset(X, y, ("a", "b"), ("x",))
 
 
 def test_noise_changes_labels_and_stretch_the_second_feature():

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import log_softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -31,10 +32,45 @@ def test_every_optimiser_runs_all_its_steps_and_nears_the_optimum(optimizer):
     options = {"learning_rate": 0.05, "max_iter": 600, "tol": 0, "l2": 0.1, "random_state": 0}
     model = SoftmaxRegression(optimizer, **options).fit(X, y)
     best = scikit_learn_fit(X, y, l2=0.1)
-    assert len(model.loss_curve_) == model.n_iter_ + 1 == 601
+    steps_a_pass = {"minibatch": 6, "sgd": 60}.get(optimizer, 1)
+    assert (len(model.loss_curve_) - 1) * steps_a_pass == model.n_iter_ == 600
     assert_allclose(model.loss_curve_[0], np.log(3))
     assert_allclose(model.loss_curve_[-1], mean_loss(X, y, model.coef_, model.intercept_, 0.1))
     assert model.loss_curve_[-1] < mean_loss(X, y, best.coef_, best.intercept_, 0.1) + 0.05
+
+
+@pytest.mark.parametrize(("steps", "measured"), [(0, [0]), (18, [0, 9, 18]), (20, [0, 9, 18, 20])])
+def test_with_batches_the_curve_has_the_start_each_pass_and_the_end(steps, measured):
+    def fit(steps):
+        options = {"max_iter": steps, "tol": 0, "batch_size": 7, "random_state": 0}
+        return SoftmaxRegression("minibatch", **options).fit(X, y)
+
+    expected = [mean_loss(X, y, model.coef_, model.intercept_) for model in map(fit, measured)]
+    assert_allclose(fit(steps).loss_curve_, expected)
+    assert fit(steps).n_iter_ == steps
+
+
+def test_with_batches_tol_is_held_against_all_samples_after_a_pass():
+    model = SoftmaxRegression("minibatch", tol=0.02, random_state=0).fit(X, y)
+    errors = model.predict_proba(X) - np.eye(3)[y]
+    assert np.abs(errors.T @ X / len(X)).max() <= 0.02
+    assert 0 < model.n_iter_ == 6 * (len(model.loss_curve_) - 1) < model.max_iter
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_scores_and_log_probabilities_are_scikit_learns(classes):
+    X, y = random_problem(1, classes=classes)
+    ours, theirs = SoftmaxRegression(l2=0.1).fit(X, y), scikit_learn_fit(X, y, l2=0.1)
+    assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-6)
+    assert_allclose(ours.predict_log_proba(X), theirs.predict_log_proba(X), atol=1e-6)
+    far = 1e6 * X
+    expected = log_softmax(far @ ours.coef_.T + ours.intercept_, axis=1)
+    assert_allclose(ours.predict_log_proba(far), expected)
+
+
+def test_the_text_nan_is_a_label_like_any_other():
+    model = SoftmaxRegression(l2=1).fit([[0], [1]], ["nan", "a"])
+    assert model.classes_.tolist() == ["a", "nan"]
 
 
 def test_tol_stops_gradient_descent_at_the_optimum():
@@ -72,6 +108,8 @@ def test_far_points_have_probabilities():
         ({"optimizer": "gd", "max_iter": 5}, "max_iter=5"),
         ({"optimizer": "gd", "learning_rate": 100, "l2": 1}, "diverged"),
         ({"optimizer": "gd", "learning_rate": 1e308, "tol": 0}, "diverged"),
+        ({"optimizer": "sgd", "learning_rate": 100, "l2": 1, "random_state": 0}, "diverged"),
+        ({"optimizer": "sgd", "learning_rate": 1e308, "tol": 0, "random_state": 0}, "diverged"),
     ],
 )
 def test_a_fit_that_falls_short_says_why(options, message):
@@ -88,6 +126,13 @@ def test_a_fit_that_falls_short_says_why(options, message):
         ([[0.0], [1e200]], [0, 1], "rescale"),
         ([[0.0], [1.0]], [0, np.nan], "y contains NaN"),
         ([[0.0], [1.0]], ["a", None], "missing"),
+        ([[0.0], [1.0], [2.0]], ["a", "b", np.nan], "y has missing"),
+        ([[0.0], [1.0], [2.0]], ["a", "b", pd.NA], "y has missing"),
+        ([[0.0], [1.0], [2.0]], pd.Series(["a", "b", None], dtype="string"), "y has missing"),
+        ([[0.0], [1.0], [2.0]], pd.Series(["a", "b", None], dtype="category"), "y has missing"),
+        ([[0.0], [1.0], [2.0]], pd.Series([True, False, None], dtype="boolean"), "y has missing"),
+        ([[0.0], [1.0], [2.0]], pd.Series([0, 1, None], dtype="Int64"), "NaN"),
+        ([[0.0], [pd.NA]], [0, 1], "X has missing"),
         (np.empty((0, 2)), [], "0 sample"),
         (np.empty((2, 0)), [0, 1], "0 feature"),
         ([[0.0], [1.0]], ["a", "a"], "one class"),

@@ -1,6 +1,7 @@
 """The core stands without the page, and its mathematics on NumPy alone."""
 
 import ast
+import subprocess
 import sys
 from pathlib import Path
 
@@ -28,6 +29,21 @@ def test_the_core_knows_nothing_of_the_page():
     used = packages(module for path in CORE.rglob("*.py") for module in imports(path))
     assert "numpy" in used
     assert not used & {"streamlit", "plotly", "softmax_lab"}
+
+
+def test_generating_data_and_training_load_numpy_alone():
+    program = """
+import sys
+before = set(sys.modules)
+from softmax_core.datasets import LAYOUTS, Layout
+from softmax_core.runs import Recipe, Run
+for shape in LAYOUTS:
+    Run(Layout(shape).generate(), Recipe(optimizer="newton")).advance()
+print(*(name for name in sys.modules.keys() - before if hasattr(sys.modules[name], "__file__")))
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=CORE.parent, text=True)
+    assert packages(loaded.split()) == {"numpy", "softmax_core"}
+    assert not {"concurrent.futures", "multiprocessing"} & set(loaded.split())
 
 
 @pytest.mark.parametrize("name", MATHEMATICS)

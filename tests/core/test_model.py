@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special
 
 from softmax_core.losses import LOSSES, cross_entropy
-from softmax_core.model import as_inputs, one_hot, predict, softmax, true_places
+from softmax_core.model import as_inputs, one_hot, predict, softmax
 from softmax_core.objective import Objective
 from tests.core.oracles import finite_differences, mean_loss, random_problem
 
@@ -37,7 +37,7 @@ def test_scores_of_any_size_give_scipys_probabilities_and_an_unclipped_loss(size
     targets = one_hot(labels, 4)
     with np.errstate(over="raise", invalid="raise", divide="raise"):
         probabilities = softmax(scores)
-        loss, errors = cross_entropy(np.eye(4), scores, true_places(labels))
+        loss, errors = cross_entropy(scores, targets)
     assert_allclose(probabilities, special.softmax(scores, axis=0))
     assert_allclose(loss, -(targets * special.log_softmax(scores, axis=0)).sum())
     assert_allclose(errors, probabilities - targets, atol=1e-15)
@@ -47,14 +47,33 @@ def test_scores_of_any_size_give_scipys_probabilities_and_an_unclipped_loss(size
 @pytest.mark.parametrize("lead", [-800, -740, -40, -23, -1, 1, 30, 800])
 @pytest.mark.parametrize("level", [-1000, -740, -700, 0, 700, 709.5, 1000])
 def test_the_loss_keeps_its_digits_at_the_edges_of_what_exp_can_hold(level, lead, samples):
-    """This also pins that NumPy reports overflow and underflow, which cross_entropy relies on."""
     scores = np.asfortranarray(np.tile([[level + lead], [level], [level]], samples), float)
     labels = np.zeros(samples, np.uint8)
-    loss, errors = cross_entropy(np.eye(3), scores, true_places(labels))
+    loss, errors = cross_entropy(scores, one_hot(labels, 3))
     expected = -special.log_softmax(scores, axis=0)[0]
     assert_allclose(loss / samples, expected.mean(), rtol=1e-14, atol=1e-15)
     assert_allclose(errors, special.softmax(scores, axis=0) - one_hot(labels, 3), atol=1e-15)
     assert not np.signbit(loss)
+
+
+def test_one_samples_scores_may_be_a_plain_vector_of_integers():
+    assert_allclose(softmax(np.array([2, 1, -1])), [0.705, 0.259, 0.035], atol=5e-4)
+
+
+@pytest.mark.parametrize("size", [1, 1e4])
+def test_the_loss_is_the_same_where_floating_point_errors_go_unreported(size):
+    """As in WebAssembly."""
+    scores, targets = size * np.array([[2.0], [1.0], [-1.0]]), one_hot(np.array([2]), 3)
+    with np.errstate(all="ignore"):
+        loss, _ = cross_entropy(scores, targets)
+    assert_allclose(loss, special.logsumexp(scores) + size)
+
+
+@pytest.mark.parametrize("loss", LOSSES.values())
+def test_the_errors_are_the_losss_derivative_by_the_scores(loss):
+    scores, targets = np.random.default_rng(0).normal(size=(3, 5)), one_hot(np.arange(5) % 3, 3)
+    expected = finite_differences(lambda z: loss(z, targets)[0], scores)
+    assert_allclose(loss(scores, targets)[1], expected, atol=1e-8)
 
 
 def test_two_classes_give_the_sigmoid():
@@ -74,10 +93,10 @@ def test_a_stack_of_weights_has_one_loss_each(loss, size, samples):
     random = np.random.default_rng(0)
     stack, inputs = size * random.normal(size=(5, 3, 2)), random.normal(size=(2, samples))
     labels = np.arange(samples) % 3
-    targets = Objective(inputs, labels, 3, loss=loss).targets(labels)
-    losses, errors = zip(*(loss(weights, inputs, targets) for weights in stack), strict=True)
-    assert_allclose(loss(stack, inputs, targets)[0], losses)
-    assert_allclose(loss(stack, inputs, targets)[1], errors, atol=1e-12)
+    targets = one_hot(labels, 3)
+    losses, errors = zip(*(loss(weights @ inputs, targets) for weights in stack), strict=True)
+    assert_allclose(loss(stack @ inputs, targets)[0], losses)
+    assert_allclose(loss(stack @ inputs, targets)[1], errors, atol=1e-12)
 
 
 @pytest.mark.parametrize(("loss", "bias", "l2", "reduction"), OPTIONS)

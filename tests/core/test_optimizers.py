@@ -103,7 +103,8 @@ def test_newtons_hessian_agrees_with_finite_differences(bias, l2, reduction):
     # The written-out Hessian moves all classes but the last, and then centres them.
     centring = (np.eye(3) - 1 / 3)[:2]
     held = np.einsum("ak,kilj,bl->aibj", centring, full, centring).reshape(newton.unknowns, -1)
-    assert_allclose(newton.hessian(here), held + RIDGE * np.eye(len(held)), atol=1e-8)
+    hessian = newton.hessian(newton.probabilities(here))
+    assert_allclose(hessian, held + RIDGE * np.eye(len(held)), atol=1e-8)
 
 
 @pytest.mark.parametrize("l2", [0.0, 0.4])

@@ -1,5 +1,6 @@
 """By default the classifier reaches the optimum, however awkward the features, or says why not."""
 
+import tracemalloc
 import warnings
 
 import numpy as np
@@ -69,6 +70,38 @@ def test_wide_data_with_l2_gives_scikit_learns_fit(seed):
     unseen = np.random.default_rng(seed).normal(size=X.shape)
     expected = scikit_learn_fit(X, y, l2, bias).predict_proba(unseen)
     assert_allclose(model.predict_proba(unseen), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize("disguise", ["scaled", "offset", "constant", "repeated rows"])
+def test_awkward_wide_data_with_l2_ends_where_the_gradient_is_zero(disguise, bias):
+    X, y = random_problem(0, samples=20, features=90)
+    X = {
+        "scaled": X * 10.0 ** np.linspace(-6, 6, 90),
+        "offset": X + 1e4,
+        "constant": np.column_stack([X, np.zeros(20), np.full(20, 7.0)]),
+        "repeated rows": X[np.arange(20) // 2],
+    }[disguise]
+    model = SoftmaxRegression(l2=0.1, fit_intercept=bias, tol=1e-11).fit(X, y)
+    gradient = (model.predict_proba(X) - np.eye(3)[y]).T @ X / 20 + 0.1 * model.coef_
+    assert_allclose(gradient / np.sqrt((X**2).mean(axis=0) + 0.1), 0, atol=1e-8)
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+def test_awkward_wide_data_without_l2_is_separated(disguise):
+    X, y = random_problem(0, samples=15, features=40)
+    with pytest.warns(ConvergenceWarning, match="no optimum"):
+        model = SoftmaxRegression().fit(DISGUISES[disguise](X), y)
+    assert model.score(DISGUISES[disguise](X), y) == 1
+
+
+def test_the_memory_for_wide_data_follows_its_samples():
+    X, y = random_problem(0, samples=30, features=3000)
+    tracemalloc.start()
+    SoftmaxRegression(l2=0.1).fit(X, y)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 12 * X.nbytes  # features × features would be 100 times
 
 
 @pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer])
