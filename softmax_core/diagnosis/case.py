@@ -37,7 +37,7 @@ class Case:
         # What came before the learning rate last changed says little about how the run ends.
         self.changed = int(np.flatnonzero(rates != self.rate).max(initial=-1)) + 1
         self.late = mean_losses(run, (self.changed + run.last_step) // 2)
-        self.oscillates = oscillates(run, self.changed)
+        self.unsettled = oscillates(run, self.changed, jitter=True)
         self._floor: float | None = None
 
     async def floor(self) -> float:

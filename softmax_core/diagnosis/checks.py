@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from softmax_core.diagnosis.case import FEWEST_TEST_POINTS, Case, Diagnosis
-from softmax_core.diagnosis.curve import highest_climb, mean_losses, often_rises, oscillates
+from softmax_core.diagnosis.curve import highest_climb, mean_losses, oscillates
 from softmax_core.diagnosis.trials import in_turns, pause
 from softmax_core.diagnosis.tuning import ROUND_RATES, faster, safe_rate
 from softmax_core.model import Floats
@@ -55,15 +55,15 @@ def ratio(sizes: Floats) -> float:
 async def too_large(case: Case) -> Diagnosis | None:
     run = case.run
     wrecked = run.diverged or case.level > 1.5 * case.first
-    if case.recipe.optimizer == "newton" or not (wrecked or case.oscillates or jitters(case)):
+    if case.recipe.optimizer == "newton" or not (wrecked or case.unsettled):
         return None
-    harm = case.first / 100
+    harm = case.first / 100  # what a lower rate must gain
     if case.noisy:  # batches always jitter: their rate must undo most of the learning
         harm = max((case.first - await case.floor()) / 2, case.first / 4)
-    # Between its leaps a run may get further than a calm one, yet it never settles.
-    leap = 0.0 if case.noisy else highest_climb(case.late)
-    if case.noisy and not wrecked and await case.gap() < harm:
-        return None
+        if await case.gap() < harm and not wrecked:
+            return None
+    elif (leap := highest_climb(case.late)) > case.first / 4:
+        harm -= leap / 10  # between its leaps a run may get further, yet it never settles
     rate = case.top_rate if wrecked else case.rate
     figures = {"lr": rate, "step": run.last_step, "points": run.objective.samples}
     good = await case.tuned()
@@ -75,9 +75,23 @@ async def too_large(case: Case) -> Diagnosis | None:
     if good.lr < rate:
         if await case.gain(good) <= harm or not await case.cure(good):
             good = await briskest(case, good, below=rate)
-        if await case.gain(good) + leap / 10 * (leap > case.first / 4) > harm:
-            return Diagnosis(kind, figures, await case.cure(good))
+        if await case.gain(good) > harm:
+            remedy = await case.cure(good) or await slow_and_steady(case, good)
+            return Diagnosis(kind, figures, remedy)
     return Diagnosis(kind, figures) if run.diverged else None
+
+
+async def slow_and_steady(case: Case, calm: Recipe) -> dict[str, Any]:
+    """A run may end in a lull between leaps. To get lower, a calm one must go twice as far."""
+    steps = more_steps(case)
+    far_enough = steps * calm.lr >= 2 * case.recipe.steps * case.top_rate
+    if not far_enough or case.last < await case.floor() + 0.001:
+        return {}
+    return case.remedy(replace(calm, steps=steps))
+
+
+def more_steps(case: Case) -> int:
+    return min(10 * case.recipe.steps, MOST_STEPS, int(BUDGET / case.run.data.train.score_count))
 
 
 async def briskest(case: Case, good: Recipe, below: float) -> Recipe:
@@ -130,18 +144,15 @@ async def overfit(case: Case) -> Diagnosis | None:
 
 
 def sample_losses(weights: Floats, objective: Objective) -> Floats:
-    """Each sample's own loss: the members of a class make a stack of data sets of one."""
-    losses = np.zeros(objective.samples)
-    for k in np.unique(objective.labels):
-        members, target = objective.labels == k, objective.targets(np.array([k]))
-        losses[members] = objective.loss(weights, objective.inputs.T[members, :, None], target)[0]
-    return losses
+    """Each sample's own loss, from a stack of data sets of one."""
+    scores, targets = weights @ objective.inputs, objective.targets
+    return objective.loss(scores.T[:, :, None], targets.T[:, :, None])[0]
 
 
 async def bold_rate(case: Case) -> Diagnosis | None:
     """Sure predictions flatten the loss, so a rate that is unsafe at the start can win."""
     run, recipe = case.run, case.recipe
-    if recipe.optimizer == "newton" or recipe.loss != "softmax" or case.oscillates:
+    if recipe.optimizer == "newton" or recipe.loss != "softmax" or oscillates(run, case.changed):
         return None
     if not run.curves.train_accuracy[-1] >= 0.95:
         return None
@@ -239,20 +250,14 @@ async def falling(case: Case) -> Diagnosis | None:
         drop = late[0] - late[-1] if (np.diff(late) < 0).all() else 0.0
     if drop < max(await case.gap() / 200, 1e-5):
         return None
-    steps = min(10 * recipe.steps, MOST_STEPS, int(BUDGET / run.data.train.score_count))
+    steps = more_steps(case)
     longer = replace(recipe, steps=steps).most_steps >= 2 * recipe.most_steps
     figures = {"loss": case.last, "floor": await case.floor()}
     return Diagnosis("falling", figures, {"steps": steps} if longer else {})
 
 
-def jitters(case: Case) -> bool:
-    return case.noisy and (
-        often_rises(case.late, 0.001) or highest_climb(case.late) > case.first / 4
-    )
-
-
 async def jitter(case: Case) -> Diagnosis | None:
-    if not jitters(case) or case.run.last_step - case.changed < FEWEST_STEPS:
+    if not (case.noisy and case.unsettled) or case.run.last_step - case.changed < FEWEST_STEPS:
         return None
     gap = await case.gap()
     if case.level > case.first or gap > 4 * case.late.std():

@@ -27,18 +27,14 @@ def is_noisy(run: Run) -> bool:
     return (run.recipe.batch_size or np.inf) < run.objective.samples
 
 
-def often_rises(losses: Floats, by: float) -> bool:
-    """Whether more than one step in ten raises the loss by this share of it."""
-    rises = np.diff(losses) > by * losses[:-1] + 1e-6
-    return bool(rises.sum() > 0.1 * len(rises))
+def oscillates(run: Run, since: int = 0, jitter: bool = False) -> bool:
+    """Whether the loss rises at over one step in ten, or still leaps in the run's second half.
 
-
-def oscillates(run: Run, since: int = 0) -> bool:
-    """Whether the loss often rises, or still leaps in the run's second half.
-
-    A rough start is no oscillation, and nor is the jitter of batches. The run may be unfinished.
+    A rough start is no oscillation. Nor is the jitter of batches, unless `jitter` asks for it.
+    The run may be unfinished.
     """
-    rise, leap = (0.25, 2.0) if is_noisy(run) else (0.001, 0.25)
-    late = mean_losses(run, (since + run.recipe.most_steps) // 2)
-    leaps = highest_climb(late) > leap * mean_losses(run, until=1).sum()
-    return bool(run.diverged or leaps or often_rises(mean_losses(run, since), rise))
+    first = mean_losses(run, until=1).sum()
+    rise, leap = (0.15 * first, 2 * first) if is_noisy(run) and not jitter else (1e-6, first / 4)
+    losses, late = mean_losses(run, since), mean_losses(run, (since + run.recipe.most_steps) // 2)
+    rises = np.diff(losses) > 0.001 * losses[:-1] + rise
+    return bool(run.diverged or rises.sum() > 0.1 * len(rises) or highest_climb(late) > leap)

@@ -19,7 +19,7 @@ Work = Generator[None, None, T]  # yields between short pieces, so that other wo
 Start = Callable[[Recipe], Run]  # a recipe's run on the same data: maybe unfinished, maybe shared
 
 SLICE = 0.02  # seconds
-LARGEST_FIT = 3e7  # see fit_size; scikit-learn cannot pause, so its fit must be short
+LARGEST_FIT = 7e6  # see fit_size; scikit-learn cannot pause, so its fit must be short
 
 
 def drain(work: Work[T]) -> T:
@@ -66,21 +66,20 @@ def scikit_learn_weights(run: Run) -> Floats | str:
         return "no_optimum"
     weights = _fit(objective)
     # Its warnings do not tell whether it got there. Any lower loss proves that it did not.
-    return (
-        weights if objective.at(weights).loss / objective.scale < best[1] + 1e-9 else "unconverged"
-    )
+    excess = objective.at(weights).loss / objective.scale - best[1]
+    return weights if excess < 1e-9 else "unconverged"
 
 
 def fit_size(objective: Objective) -> int:
-    """About the work of one Hessian: samples × unknowns²."""
-    return objective.samples * (objective.classes * (len(objective.inputs) + 5)) ** 2
+    """Its time goes by the scores, times the unknowns and an overhead."""
+    return objective.samples * objective.classes * (objective.classes * len(objective.inputs) + 20)
 
 
 def _fit(objective: Objective) -> Floats:
     """Its solver gives up on inputs of very different sizes, so it gets better coordinates."""
     X = objective.inputs[: len(objective.inputs) - objective.bias].T
     centre = objective.bias * X.mean(axis=0)
-    basis = _principal_axes(X - centre, stretch=not objective.l2)
+    basis = _principal_axes(X - centre, penalised=objective.l2 > 0)
     # With two classes it fits the one vector w₂ − w₁, whose square is twice our ‖W‖².
     vectors = 2 if objective.classes == 2 else 1
     alpha = objective.l2 * objective.samples / vectors
@@ -97,13 +96,13 @@ def _fit(objective: Objective) -> Floats:
     return np.vstack([-weights, weights]) / 2 if objective.classes == 2 else weights
 
 
-def _principal_axes(X: Floats, stretch: bool) -> Floats:
-    """As columns. Turning keeps ‖W‖; only a model without L2 may also be stretched to size 1."""
-    if not stretch:
-        return np.linalg.svd(X, full_matrices=False)[2].T
-    sizes = np.where(X.any(axis=0), np.abs(X).max(axis=0), 1)
+def _principal_axes(X: Floats, penalised: bool) -> Floats:
+    """As columns, scaled to give each a spread of 1 as far as the penalty allows."""
+    sizes = 1.0 if penalised else np.where(X.any(axis=0), np.abs(X).max(axis=0), 1)
     _, spreads, axes = np.linalg.svd(X / sizes / np.sqrt(len(X)), full_matrices=False)
-    return axes.T / sizes[:, None] / np.where(spreads > 1e-13, spreads, np.inf)
+    if penalised:  # turning keeps ‖W‖, and past a spread of 1e5 a weight adds nothing to it
+        return axes.T / np.maximum(1, spreads / 1e5)
+    return (axes / sizes).T / np.where(spreads > 1e-13, spreads, np.inf)
 
 
 def logistic_regression(alpha: float, **options: Any) -> Any:
