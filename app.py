@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from softmax_lab import server
-from softmax_lab.pages.frame import show_page
+from softmax_lab.ui import server
+from softmax_lab.ui.shell import show_page
 
 app = st.App(
     show_page, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan

@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 from playwright.sync_api import Locator, Page
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
@@ -100,7 +100,11 @@ class Lab:
 
     @property
     def query(self) -> dict[str, str]:
-        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+        return dict(parse_qsl(self.link))
+
+    @property
+    def link(self) -> str:
+        return self.page.evaluate("location.search.slice(1)")
 
     @property
     def clock(self) -> float:
@@ -169,6 +173,10 @@ class Lab:
         with self.page.expect_download() as download:
             control.click()
         return download.value.path()
+
+    def export(self, name: str, menu: str = "Export") -> Path:
+        self.button(menu).click()
+        return self.download(self.page.get_by_role("menuitem", name=name, exact=True))
 
     def chart(self, name: str = "map0") -> Locator:
         return self.page.locator(f"[data-chart={name}]")

@@ -2,8 +2,8 @@
 
     bytes → cells of text → a DataFrame → a TableDataset
 
-`text` and `workbook` cut a file into cells, `layout` finds the header among them, `numerals` and
-`labels` say what a column means, and `dataset` keeps the rows that can be trained on.
+`text` and `workbook` cut a file into cells, `layout` and `header` find the data among them,
+`numerals` and `labels` say what a column means, and `dataset` keeps the rows to train on.
 """
 
 from softmax_core.tables.dataset import TableDataset, dataset_from_table

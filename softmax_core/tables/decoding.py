@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import math
 
 import charset_normalizer
 
@@ -29,8 +30,10 @@ DETECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text with plain line ends, and its encoding, which is detected if it is None."""
     if encoding is None:
-        # A threshold of 1 lets no table be rejected as too messy to be prose.
-        match = charset_normalizer.from_bytes(content, cp_isolation=DETECTED, threshold=1).best()
+        # The library ranks readings by their likeness to prose, which a table is not. So none is
+        # too messy, and valid UTF-8 comes first.
+        matches = charset_normalizer.from_bytes(content, cp_isolation=DETECTED, threshold=math.inf)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise TableError("not_a_table")
         encoding = codecs.lookup(match.encoding).name

@@ -14,7 +14,7 @@ MESSAGES = {
         "The file cannot be read as {encoding}. Choose another encoding, or save it as CSV UTF-8."
     ),
     "broken_workbook": (
-        "The workbook is damaged, protected by a password, or not in .xlsx format. "
+        "The workbook is damaged, protected by a password, or in another format, such as .xls. "
         "Save it again as .xlsx or CSV."
     ),
     "unknown_sheet": "The workbook has no sheet “{sheet}”. Its sheets are: {sheets}.",
@@ -47,6 +47,10 @@ MESSAGES = {
     "ambiguous_number": (
         "In column “{column}”, “{value}” (data row {row}) could be a decimal or a number in the "
         "thousands. Save the file with decimal points and no thousands separators."
+    ),
+    "mixed_units": (
+        "In column “{column}”, “{value}” (data row {row}) differs from the other numbers in its "
+        "per cent or currency sign. Write them all in one unit."
     ),
     "infinite_number": (
         "Column “{column}” holds “{value}” in data row {row}, which is infinite or too large to "

@@ -16,7 +16,7 @@ from softmax_core.tables.splits import find_set_column
 
 LABEL_NAME = re.compile(
     r"(^|[\W_])(label|class|species|target|category|outcome|diagnosis|variety|survived)([\W_]|$)"
-    r"|类别|标签|分类|种类|品种",
+    r"|^(default|churn|admit|result)(e?d)?$|类别|标签|分类|种类|品种",
     re.IGNORECASE,
 )
 ID_NAME = re.compile(
@@ -24,14 +24,16 @@ ID_NAME = re.compile(
     r"|^unnamed|^(sample|case|serial|record|code)[\W_].*(no\.?|number)$)"
     r"|[a-z](Id|ID)$|编号|序号|学号|[^\x00-\x7f]ID$"
 )
+UNIT = re.compile(r"(?<=\d) ?[^\d\s]{1,4}$")
 SCORED_ROWS = 2_000
 SHORTLIST = 15
+FEW_VALUES = 5  # More are as likely a rating or a count as classes.
 
 
 def numeric_columns(table: pd.DataFrame) -> list[str]:
     """The columns that can be offered as features.
 
-    One with a stray word among its numbers is included, so that choosing it names the word.
+    One with units or a stray word among its numbers is included, so that choosing it says so.
     """
     return [str(name) for name, column in table.items() if _is_numeric(column)]
 
@@ -39,13 +41,19 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
 def guess_columns(table: pd.DataFrame) -> tuple[list[str], str]:
     """Two features, or one if there is no other, and the label. Never an id or a row number."""
     set_name, _ = find_set_column(table)
+    spellings, numeric = stored_spellings(table), numeric_columns(table)
     columns = {str(name): column for name, column in table.items() if str(name) != set_name}
+    if set_name and len(columns) in (2, 3) and table.columns[-2] == set_name:
+        # The page exports one or two features, the set, and the label.
+        *features, label = columns
+        fits = all(name in numeric and not ID_NAME.search(name) for name in features)
+        if fits and _few_classes(columns[label], {}):
+            return features, label
     ids = {name for index, name in enumerate(columns) if _is_id(columns[name], index == 0)}
-    measured = [name for name in numeric_columns(table) if name not in ids]
+    measured = [name for name in numeric if name not in ids]
     if not measured or table.empty:
         raise TableError("no_numeric_column")
 
-    spellings = stored_spellings(table)
     label = _guess_label({name: columns[name] for name in columns if name not in ids}, spellings)
     candidates = [name for name in measured if name != label]
     if not candidates:
@@ -70,7 +78,10 @@ def _is_numeric(column: pd.Series) -> bool:
     if column.dtype.kind in "biuf":
         return bool(column.notna().any())
     spread = column.dropna().iloc[:: max(column.count() // SAMPLE_ROWS, 1)]
-    return mostly_numbers(str(cell).strip() for cell in spread.tolist())
+    cells = [str(cell).strip() for cell in spread.tolist()]
+    if len(set(cells)) > MAX_CLASSES:  # "39 mm" is meant as a number, but "2 star" as a class.
+        cells = [UNIT.sub("", cell) for cell in cells]
+    return mostly_numbers(cells)
 
 
 def _is_id(column: pd.Series, is_first: bool) -> bool:
@@ -85,10 +96,12 @@ def _is_id(column: pd.Series, is_first: bool) -> bool:
     if len(values) < 3 or (values != values.round()).any():
         return False
     steps = np.diff(values)
-    if named_id or (steps == 1).all():
+    distinct = len(np.unique(values))
+    # A long count may slip here and there.
+    if named_id or (steps == 1).mean() >= (0.8 if distinct > MAX_CLASSES else 1):
         return True
     # Rows may have been removed or shuffled since the first column numbered them.
-    if not is_first or len(np.unique(values)) < len(values):
+    if not is_first or distinct < len(values):
         return False
     unnamed = name == "1"
     looks_counted = (steps > 0).all() or np.ptp(values) < (10 if unnamed else 1) * len(values)
@@ -105,15 +118,16 @@ def _guess_label(columns: dict[str, pd.Series], spellings: dict[str, Spellings])
         is_named = bool(LABEL_NAME.search(name))
         classes = _few_classes(column, spellings.get(name, {}))
         is_code = bool(classes) and all(re.fullmatch(r"[+-]?\d+(\.0+)?", c) for c in classes - GAPS)
-        repeats = 2 <= len(classes) < len(column)
+        repeats = 2 <= len(classes) < len(column) < 2 * column.count()
         return (  # Each test only breaks the ties of those before it.
             is_named and (is_text or is_code) and len(classes) >= 2,
             repeats and (is_text or is_code),
             is_named,
-            len(classes) >= 2 and is_text and name == last,
+            len(classes) >= 2 and (is_text or classes == {"0", "1"}) and name == last,
             name in (first, last),
             is_text,
             name.lower() == "y",
+            0 < len(classes) <= FEW_VALUES,
             name == last,
         )
 
@@ -132,8 +146,8 @@ def _few_classes(column: pd.Series, spellings: Spellings) -> set[str]:
 def _best_pair(features: dict[str, np.ndarray], y: np.ndarray) -> list[str]:
     """The pair whose variance the classes explain most (Pillai's trace), in the table's order."""
     levels = {name: len(np.unique(x[~np.isnan(x)])) for name, x in features.items()}
-    # Columns of few values pile the points on top of each other, so they are a last resort.
-    names = [name for name in features if levels[name] > 5]
+    # A last resort: few values pile the points on top of each other, and many gaps lose them.
+    names = [n for n, x in features.items() if levels[n] > FEW_VALUES and np.isnan(x).mean() < 0.5]
     if len(names) < 2:
         names = [name for name in features if levels[name] > 1] or list(features)[:1]
     if len(names) <= 2:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from softmax_core.tables.limits import MAX_CLASSES, SAMPLE_ROWS
-from softmax_core.tables.numerals import BLANKS, WITH_POINT, parse_numbers
+from softmax_core.tables.numerals import BLANKS, UNITS, WITH_POINT, parse_numbers
 
 # How a numeric column writes its values, such as {"1": "01", "nan": "NA"}.
 Spellings = dict[str, str]
@@ -56,7 +56,7 @@ def sort_classes(names: list[str]) -> list[str]:
     def place(name: str) -> tuple[bool, float, str]:
         number = name.replace(",", ".")
         if WITH_POINT.fullmatch(number):
-            return False, float(re.sub("[ ']", "", number)), name
+            return False, float(re.sub(f"[ '{UNITS}]", "", number)), name
         return True, 0.0, name
 
     return sorted(names, key=place)

@@ -1,103 +1,73 @@
-"""Find the header and the first row of data under any titles, notes and units."""
+"""Tell a file's rows of data from its titles, headers, totals and notes."""
 
-import re
-from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median_low
+import math
 
-from softmax_core.tables.numerals import GAPS, is_number, mostly_numbers
+import numpy as np
+import pandas as pd
 
-Row = list[str]
+from softmax_core.tables.errors import TableError
+from softmax_core.tables.header import Row, find_header, is_remark
+from softmax_core.tables.limits import SAMPLE_ROWS
+from softmax_core.tables.numerals import GAPS, decimal_mark, has_number, is_number, parse_numbers
 
-
-@dataclass(frozen=True)
-class Layout:
-    """Positions among the rows that were looked at."""
-
-    header: int | None
-    first_data: int
+SUMMARIES = {"total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计", "总和"}
+SUMMARIES |= {"mean", "average", "avg", "median", "mittelwert", "平均", "平均值", "平均分", "均值"}
+# These are summaries only below one of the others: Max may be a pupil, and SD a state.
+STATISTICS = {"min", "max", "sd", "std", "stdev", "count", "n", "最大值", "最小值", "标准差"}
 
 
-def find_layout(rows: list[Row], header: bool | None) -> Layout:
-    """Lay out a table's top rows, all of one length and none empty. `header` overrules us."""
-    lower_half = rows[len(rows) // 2 :]
-    numeric = [mostly_numbers(column) for column in zip(*lower_half, strict=True)]
-    usual_cells = median_low(count_filled(row) for row in lower_half)
-    is_full = [count_filled(row) >= usual_cells for row in rows]
-    if not any(numeric):
-        top = is_full.index(True)
-        return Layout(None, top) if header is False else Layout(top, top + 1)
+def find_data(cells: pd.DataFrame, header: bool | None) -> tuple[list[Row], pd.DataFrame, int]:
+    """The header's rows, the rows of data, and how many other rows hold something."""
+    filled = (cells != "").to_numpy(dtype=bool).sum(axis=1)
+    if not filled.any():
+        raise TableError("empty")
+    cells = cells[(filled > 0) & ~_lone_words(cells, filled == 1)]
+    if cells.empty:
+        raise TableError("not_a_table")
+    top = cells.head(SAMPLE_ROWS).to_numpy().tolist()
+    heading, start = find_header(top, header)
+    cells = cells.iloc[start:]
+    for row in top[:start]:  # A second block repeats the header.
+        if (cells.iloc[:, 0] == row[0]).any():
+            cells = cells[(cells != row).any(axis=1)]
+    if any(map(has_number, top)):
+        cells = _without_footer(cells, top)
+    return heading, cells, int(np.count_nonzero(filled)) - len(heading) - len(cells)
 
-    worded = []  # The rows above the data that could be the header.
-    for index, row in enumerate(rows):
-        if _looks_like_header(row, rows[index + 1 :], numeric):
-            worded.append(index)
-        elif is_full[index]:
+
+def _lone_words(cells: pd.DataFrame, lone: np.ndarray) -> np.ndarray:
+    """Titles, comments and notes: alone in their rows, and neither a number nor a class."""
+    found = np.zeros(len(cells), dtype=bool)
+    for _, column in cells.items() if lone.any() else ():
+        if words := {c for c in column[lone].unique() if c not in GAPS and not is_number(c)}:
+            classes = set(column[~lone & column.isin(words)].unique())
+            found |= column.isin(words - classes).to_numpy()
+    return found
+
+
+def _without_footer(cells: pd.DataFrame, top: list[Row]) -> pd.DataFrame:
+    """Leave out the last rows while they are notes, or are named as summaries, or hold sums."""
+    bottom = cells.tail(20).to_numpy().tolist()
+    rows, end = top + bottom, len(cells)
+    for position, row in zip(reversed(range(len(cells))), reversed(bottom), strict=False):
+        # A word that comes again in its column is a class.
+        once = (c for i, c in enumerate(row) if all(r[i] != c or r == row for r in rows))
+        words = {cell.lower().rstrip(":：") for cell in once}
+        if words & SUMMARIES or is_remark(row, rows):
+            end = position
+        elif not words & STATISTICS:
             break
-
-    def merit(index: int) -> tuple[int, bool, int]:
-        # A row of group names or of units repeats itself or has gaps; the header does neither.
-        is_fresh = not _repeats_a_word(rows[index], rows[index + 1 :])
-        return len(set(rows[index]) - GAPS), is_fresh, index
-
-    if not any(_is_wide_enough(rows[index], usual_cells) for index in worded):
-        top = next((index for index, row in enumerate(rows) if _has_data(row, numeric)), 0)
-        return Layout(top, top + 1) if header else Layout(None, top)
-    top = max(worded, key=merit)
-    if header is False:
-        return Layout(None, top)
-    has_units = top + 1 in worded and _could_be_units(rows[top + 1], rows[top + 2 :])
-    return Layout(top, top + 2 if has_units else top + 1)
+    return cells.head(end - 1 if _ends_in_sums(cells.head(end)) else end)
 
 
-def count_filled(row: Row) -> int:
-    """How many cells of a row hold something."""
-    return len(row) - row.count("")
-
-
-def _is_wide_enough(row: Row, usual_cells: int) -> bool:
-    """Whether a row names the columns, or is a title that fills only the first of them."""
-    return count_filled(row) > usual_cells / 2 or (not row[0] and count_filled(row) > 1)
-
-
-def _could_be_units(row: Row, below: list[Row]) -> bool:
-    return not any(map(is_number, row)) and not _repeats_a_word(row, below)
-
-
-def _has_data(row: Row, numeric: list[bool]) -> bool:
-    measured = [cell for cell, is_numeric in zip(row, numeric, strict=True) if is_numeric]
-    return any(map(is_number, measured)) or (count_filled(row) > 1 and GAPS.issuperset(measured))
-
-
-def _looks_like_header(row: Row, below: list[Row], numeric: list[bool]) -> bool:
-    """A header has words where the rows below it have numbers."""
-    measured = {
-        index: cell for index, cell in enumerate(row) if numeric[index] and cell not in GAPS
-    }
-    numbers = {index: cell for index, cell in measured.items() if is_number(cell)}
-    words = len(measured) - len(numbers)
-    if words > len(numbers):
-        return True
-    could_be_names = words == len(numbers) > 0 or _numbers_are_names(numbers, below)
-    return could_be_names and not _repeats_a_word(row, below)
-
-
-def _repeats_a_word(row: Row, below: list[Row]) -> bool:
-    """Whether a row holds a word that comes again in its column, as a class does."""
-    words = {index: cell for index, cell in enumerate(row) if cell and not is_number(cell)}
-    return any(other[index] == word for other in below for index, word in words.items())
-
-
-def _numbers_are_names(numbers: dict[int, str], below: list[Row]) -> bool:
-    """Whether numbers count up like 0, 1, 2 or 2020, 2025 and look unlike those under them."""
-    if not all(re.fullmatch("[0-9]{1,6}", cell) for cell in numbers.values()):
+def _ends_in_sums(cells: pd.DataFrame) -> bool:
+    if len(cells) <= 5:  # In so few rows it may be chance.
         return False
-    steps = {int(right) - int(left) for left, right in pairwise(numbers.values())}
-    if len(steps) != 1 or min(steps) < 1:
+    numeric = [name for name, cell in cells.iloc[-1].items() if is_number(cell)]
+    decimal = decimal_mark(set(cells.iloc[-1]), ".")
+    columns = (parse_numbers(cells[name], decimal) for name in numeric)
+    try:
+        sums = (math.isclose(x[-1], np.nansum(x[:-1]), rel_tol=1e-3) for x in columns)
+        return len(numeric) > 1 and all(sums)
+    except TableError:
         return False
-    unlike = 0
-    for index, name in numbers.items():
-        cells = [row[index] for row in below]
-        alike = sum(cell.isdigit() and len(cell) == len(name) for cell in cells)
-        unlike += alike < len(cells) / 5
-    return unlike > len(numbers) / 2

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -24,14 +25,16 @@ GAPS = (
 )
 
 
-def _number_pattern(decimal: str, thousands: str) -> str:
+def _number_pattern(decimal: str, thousands: str, currencies: str) -> str:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands} '][0-9]{{3}})+)"
     digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
-    return rf"[+\-]?(?:{digits}(?:[eE][+\-]?[0-9]+)?|[iI]nf(?:inity)?)"
+    sign = rf"(?:[+\-]?(?:[{currencies}] ?)?|[{currencies}] ?-)"
+    return rf"{sign}(?:{digits}(?:[eE][+\-]?[0-9]+)?|[iI]nf(?:inity)?)(?: ?[{UNITS}])?"
 
 
-WITH_POINT = re.compile(_number_pattern(decimal=".", thousands=","))
-WITH_COMMA = re.compile(_number_pattern(decimal=",", thousands="."))
+UNITS = "%$£¥€"  # The signs that a spreadsheet's formats add to a number.
+WITH_POINT = re.compile(_number_pattern(decimal=".", thousands=",", currencies="$£¥€"))
+WITH_COMMA = re.compile(_number_pattern(decimal=",", thousands=".", currencies="€"))
 
 
 def is_number(cell: str) -> bool:
@@ -40,29 +43,35 @@ def is_number(cell: str) -> bool:
     return bool(WITH_POINT.fullmatch(cell) or WITH_COMMA.fullmatch(cell))
 
 
+def has_number(cells: Iterable[str]) -> bool:
+    return any(map(is_number, cells))
+
+
 def mostly_numbers(cells: Iterable[str]) -> bool:
     """Whether cells are meant as numbers, even if a word has strayed in among them."""
     verdicts = [is_number(cell) for cell in cells if cell not in GAPS]
     return sum(verdicts) > len(verdicts) / 2
 
 
-def decimal_mark(cells: Iterable[str]) -> str:
-    """The decimal mark that these cells prove: "." or ",", or "" for neither or both."""
+def decimal_mark(cells: set[str], usual: str) -> str:
+    """The mark that these cells prove, "." or ",". Else `usual`, or "" if a comma casts doubt."""
     readings = {(not WITH_POINT.fullmatch(cell), not WITH_COMMA.fullmatch(cell)) for cell in cells}
     point, comma = (False, True) in readings, (True, False) in readings
-    return "" if point == comma else "." if point else ","
+    if point != comma:
+        return "." if point else ","
+    return "" if has_number(cell for cell in cells if "," in cell) else usual
 
 
-def parse_numbers(column: pd.Series, decimal: str = "") -> np.ndarray:
+def parse_numbers(column: pd.Series, decimal: str) -> np.ndarray:
     """The numbers in a column of text, with NaN in the gaps. `decimal` is the file's mark."""
     # Nearly every column is plain digits and the file's own mark. Arrow converts those ten
     # times as fast as pandas does.
     cells = pyarrow.table({"cells": column})["cells"].combine_chunks()
     cells = compute.if_else(compute.is_in(cells, pyarrow.array(GAPS)), None, cells)
-    try:
-        return _to_floats(_swap_marks(cells) if decimal == "," else cells)
-    except pyarrow.ArrowInvalid:
-        return _weigh_notations(column.mask(column.isin(GAPS)), decimal)
+    if decimal or not compute.any(compute.match_substring(cells, ".")).as_py():
+        with suppress(pyarrow.ArrowInvalid):
+            return _to_floats(_swap_marks(cells) if decimal == "," else cells)
+    return _weigh_notations(column.mask(column.isin(GAPS)), decimal)
 
 
 def refuse_cells(code: str, column: pd.Series, faulty: np.ndarray) -> None:
@@ -79,25 +88,28 @@ def _weigh_notations(column: pd.Series, decimal: str) -> np.ndarray:
     as_comma = _read_notation(cells, WITH_COMMA, thousands=".")
     fits_point, fits_comma = ~np.isnan(as_point), ~np.isnan(as_comma)
     refuse_cells("not_a_number", column, cells.notna().to_numpy() & ~fits_point & ~fits_comma)
+    units = cells.str.replace(f"[^{UNITS}]+", "", regex=True)
+    if units.nunique() > 1:  # Is 0.5 beside 19% a half, or half a per cent?
+        refuse_cells("mixed_units", column, (units.notna() & (units != units.mode()[0])).to_numpy())
 
     needs_point, needs_comma = cells[fits_point & ~fits_comma], cells[fits_comma & ~fits_point]
-    doubtful = fits_point & fits_comma & (as_point != as_comma)
-    has_point = cells.str.contains(".", regex=False).to_numpy(dtype=bool)
     if needs_comma.empty and (decimal == "." or not needs_point.empty):
         return as_point
+    doubtful = fits_point & fits_comma & (as_point != as_comma)
+    has_point = cells.str.contains(".", regex=False).to_numpy(dtype=bool)
+    # 1.300 may be in the thousands as money, or beside the likes of 850 or 1.234,5. Next to a
+    # mere 2,5 it could be a decimal that somebody else typed.
+    is_large = cells.str.fullmatch(r"-?[0-9]{2,3}|.*€.*|.*\..*[.,].*").any()
     if needs_point.empty and (decimal == "," or not needs_comma.empty):
-        # 1.234 is read as thousands only beside the likes of 1.234,5: next to a mere 2,5 it
-        # could be a decimal that somebody else typed.
-        if not needs_comma.str.contains(".", regex=False).any():
-            refuse_cells("ambiguous_number", column, doubtful & has_point)
+        refuse_cells("ambiguous_number", column, doubtful & has_point & ~is_large)
         return as_comma
-    refuse_cells("ambiguous_number", column, doubtful & ~has_point)
+    refuse_cells("ambiguous_number", column, doubtful & (~has_point | is_large))
     return np.where(fits_point, as_point, as_comma)
 
 
 def _read_notation(cells: pd.Series, notation: re.Pattern[str], thousands: str) -> np.ndarray:
     fitting = cells.where(cells.str.fullmatch(notation.pattern))
-    plain = fitting.str.replace(f"[{thousands} ']", "", regex=True).str.replace(",", ".")
+    plain = fitting.str.replace(f"[{thousands} '{UNITS}]", "", regex=True).str.replace(",", ".")
     return _to_floats(pyarrow.array(plain))
 
 

@@ -10,19 +10,13 @@ import pandas as pd
 
 from softmax_core.tables.decoding import decode
 from softmax_core.tables.errors import TableError
+from softmax_core.tables.header import Row, column_names
 from softmax_core.tables.labels import find_spellings
-from softmax_core.tables.layout import Row
+from softmax_core.tables.layout import find_data
 from softmax_core.tables.limits import MAX_MEGABYTES, MEGABYTE, SAMPLE_ROWS, check_shape
-from softmax_core.tables.numerals import (
-    BLANKS,
-    GAPS,
-    decimal_mark,
-    is_number,
-    mostly_numbers,
-    parse_numbers,
-)
+from softmax_core.tables.numerals import BLANKS, GAPS, decimal_mark, is_number, parse_numbers
 from softmax_core.tables.text import read_text
-from softmax_core.tables.workbook import SIGNATURES, Workbook
+from softmax_core.tables.workbook import SIGNATURES, read_workbook
 
 # An .xls file is let in only to be told how to save it.
 FILE_TYPES = ("csv", "tsv", "tab", "txt", "data", "dat", "xlsx", "xls")
@@ -38,8 +32,8 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a text table or an .xlsx workbook, from a path or from the bytes of the file `name`.
 
-    A `sheet` or `header` of None is worked out. The result's `attrs` say what was decided:
-    "header", "sheet", and the workbook's "sheets". Raises TableError if the file is unusable.
+    A `sheet`, `header` or `encoding` of None is worked out, and the result's `attrs` say how.
+    They also list the "sheets" and count the "skipped" rows. Raises TableError if it is unusable.
     """
     content = source if isinstance(source, bytes) else _read_file(Path(source))
     if not content:
@@ -49,18 +43,19 @@ def read_table(
 
     file_name = name if isinstance(source, bytes) else str(source)
     if content.startswith(SIGNATURES) or file_name.lower().endswith(".xlsx"):
-        workbook = Workbook(content)
-        sheets, sheet = workbook.sheets, workbook.likeliest_sheet() if sheet is None else sheet
-        names, cells = workbook.read(sheet, header)
-        encoding = None
+        cells, sheet, sheets = read_workbook(content, sheet)
+        encoding, usual_decimal = None, "."
     else:
-        sheets, sheet = [], None
         text, encoding = decode(content, encoding)
-        names, cells = read_text(text, header)
+        cells, separator = read_text(text)
+        sheets, sheet, usual_decimal = [], None, "." if separator == "," else ""
 
-    table = _convert_numbers(_without_footnotes(_tidy(names, cells)))
-    table.attrs.update(header=names is not None, sheets=sheets, sheet=sheet)
-    table.attrs.update(encoding=encoding, skipped=0)
+    # Trimming also removes the tab that guards "=1+1" from Excel.
+    cells = pd.DataFrame({i: column.str.strip() for i, column in cells.items()}, copy=False)
+    heading, cells, skipped = find_data(cells, header)
+    table = _convert_numbers(_named_columns(heading, cells), usual_decimal)
+    table.attrs.update(header=bool(heading), sheets=sheets, sheet=sheet)
+    table.attrs.update(encoding=encoding, skipped=skipped)
     return table
 
 
@@ -72,42 +67,22 @@ def _read_file(path: Path) -> bytes:
         raise TableError("cannot_open", name=str(path)) from error
 
 
-def _tidy(names: Row | None, cells: pd.DataFrame) -> pd.DataFrame:
-    """Trim the cells, drop empty rows and unnamed empty columns, and name the rest."""
-    kept_names, columns = [], []
-    filled_rows = np.zeros(len(cells), dtype=bool)
-    for index, (_, column) in enumerate(cells.items()):
-        name = names[index] if names else ""
-        column = column.str.strip()  # This also removes the tab that guards "=1+1" from Excel.
-        filled = (column != "").to_numpy()
-        filled_rows |= filled
-        if name or filled.any():
-            kept_names.append(name)
-            columns.append(column)
-    check_shape(rows=int(filled_rows.sum()), columns=len(columns))
-    if not filled_rows.any():
+def _named_columns(heading: list[Row], cells: pd.DataFrame) -> pd.DataFrame:
+    """Drop the empty columns that have no name, and name the rest."""
+    if cells.empty:
         raise TableError("empty")
-    if len(columns) < 2:
+    names = column_names(heading) if heading else [""] * cells.shape[1]
+    kept = [i for i, name in enumerate(names) if name or (cells[i] != "").any()]
+    check_shape(rows=len(cells), columns=len(kept))
+    if len(kept) < 2:
         raise TableError("not_a_table")
-    table = pd.DataFrame(dict(zip(_unique_names(kept_names), columns, strict=True)))
-    return table if filled_rows.all() else table[filled_rows].reset_index(drop=True)
-
-
-def _without_footnotes(cells: pd.DataFrame) -> pd.DataFrame:
-    """Leave out last rows such as "Source: …", which would spoil a numeric first column."""
-    if not mostly_numbers(cells.iloc[:SAMPLE_ROWS, 0]):
-        return cells
-    notes = 0
-    for first, *others in reversed(cells.tail(20).to_numpy().tolist()):
-        if any(others) or first in GAPS or is_number(first):
-            break
-        notes += 1
-    return cells.head(len(cells) - notes)
+    unique = _unique_names([names[i] for i in kept])
+    return cells[kept].set_axis(unique, axis=1).reset_index(drop=True)
 
 
 def _unique_names(header: Row) -> Row:
     """An unnamed column is called by its position, and a second "x" becomes "x (2)"."""
-    written = [re.sub("^'(.+)'$", r"\1", name) for name in header]
+    written = [re.sub("^'(.+)'$", r"\1", name.strip()) for name in header]
     taken = set(written)
     names: Row = []
     for position, given in enumerate(written, start=1):
@@ -121,10 +96,10 @@ def _unique_names(header: Row) -> Row:
     return names
 
 
-def _convert_numbers(cells: pd.DataFrame) -> pd.DataFrame:
+def _convert_numbers(cells: pd.DataFrame, usual_decimal: str) -> pd.DataFrame:
     """Make numeric every column that can be. One that cannot is refused only if it is chosen."""
     top = cells.head(SAMPLE_ROWS).to_numpy()
-    decimal = decimal_mark(set(top.flat))
+    decimal = decimal_mark(set(top.flat), usual_decimal)
     columns: dict[str, pd.Series | np.ndarray] = {}
     spellings = {}
     for name, top_cells in zip(cells.columns, top.T, strict=True):

@@ -7,43 +7,37 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
-from typing import NamedTuple
 
 import pandas as pd
 import pyarrow  # type: ignore[import-untyped]
 import pyarrow.csv  # type: ignore[import-untyped]
 
 from softmax_core.tables.errors import TableError
-from softmax_core.tables.layout import Row, count_filled, find_layout
+from softmax_core.tables.header import Row, count_filled
 from softmax_core.tables.limits import MAX_LINES, MAX_ROWS, MEGABYTE, SAMPLE_ROWS, check_shape
-from softmax_core.tables.numerals import is_number, mostly_numbers
+from softmax_core.tables.numerals import has_number, is_number, mostly_numbers
 
 SEPARATORS = "\t;|, "  # A tie goes to the earlier one, which is less likely to be in a value.
 
-
-class Record(NamedTuple):
-    """A row and the line on which it starts, counted from 1."""
-
-    line: int
-    cells: Row
+Records = dict[int, Row]  # Rows by the line on which they start, counted from 1.
 
 
-def read_text(text: str, header: bool | None) -> tuple[Row | None, pd.DataFrame]:
-    """The header, if there is one, and the cells under it."""
+def read_text(text: str) -> tuple[pd.DataFrame, str]:
+    """Every row's cells, and their separator. A title or a note is one cell."""
     if text.count("\n") > MAX_LINES:
         raise TableError("too_many_rows", limit=MAX_ROWS)
     separator = _find_separator(text)
     if separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
     try:
-        return _split(text, separator, header)
+        return _split(text, separator), separator
     except TableError as error:
         if separator != "\t" or error.code != "ragged_row":
             raise
         # Rows of unequal length: the tabs may be padding that lines the columns up.
         lines = (re.sub("\t+", "\t", line.strip()) for line in text.split("\n"))
         try:
-            return _split("\n".join(lines), separator, header)
+            return _split("\n".join(lines), separator), separator
         except TableError:
             raise error from None
 
@@ -67,83 +61,42 @@ def _find_separator(text: str) -> str:
     return max(SEPARATORS, key=merit)
 
 
-def _split(text: str, separator: str, header: bool | None) -> tuple[Row | None, pd.DataFrame]:
-    """Learn the table's width and layout from its top rows, then split all the others."""
-    top = list(islice(_records(text[:MEGABYTE], separator), SAMPLE_ROWS))
+def _split(text: str, separator: str) -> pd.DataFrame:
+    """Learn the table's width from its top rows, then split all the others."""
+    top = dict(islice(_records(text[:MEGABYTE], separator), SAMPLE_ROWS))
     if not top:
         raise TableError("empty")
-    check_shape(columns=max(count_filled(record.cells) for record in top))
-    width = mode(len(record.cells) for record in top[len(top) // 2 :])
-    rows = [record.cells for record in top if len(record.cells) == width]
-    has_numbers = any(is_number(cell) for row in rows for cell in row)
-    if width < 2 or not (has_numbers or (separator != " " and len(rows) > len(top) / 2)):
+    check_shape(columns=max(map(count_filled, top.values())))
+    width = mode(map(len, list(top.values())[len(top) // 2 :]))
+    rows = [row for row in top.values() if len(row) == width]
+    is_regular = separator != " " and len(rows) > len(top) / 2
+    if width < 2 or not (is_regular or any(map(has_number, rows))):
         raise TableError("not_a_table")
 
-    top = [_align(record, rows[len(rows) // 2 :]) for record in top]
-    fitting = [record for record in top if len(record.cells) == width]
-    layout = find_layout([record.cells for record in fitting], header)
-    if layout.first_data >= len(fitting):
-        raise TableError("empty")
-    start = fitting[layout.first_data if layout.header is None else layout.header]
-    first_data = fitting[layout.first_data]
-
-    for record in top:
-        if record.line < first_data.line and len(record.cells) != width:
-            is_above_header = layout.header is not None and record.line < start.line
-            if not is_above_header and not _is_title(record, first_data, separator):
-                raise _ragged(record, separator, width)
-
-    body = text.split("\n", first_data.line - 1)[-1]
-    cells = _split_quickly(body, separator, width)
-    if cells is None:
-        cells = _split_carefully(body, separator, width, first_data.line)
-    return None if layout.header is None else start.cells, cells
+    last_line, _ = top.popitem()  # It may have been cut short.
+    rest = _split_quickly(text.split("\n", last_line - 1)[-1], separator, width)
+    if rest is None:
+        top = dict(islice(_records(text, separator), MAX_ROWS + SAMPLE_ROWS + 1))
+        check_shape(rows=len(top) - SAMPLE_ROWS)
+    cells = pd.DataFrame(_fit(top, rows[len(rows) // 2 :], separator), dtype="str")
+    return pd.concat([cells, rest], ignore_index=True)
 
 
-def _records(text: str, separator: str, first_line: int = 1) -> Iterator[Record]:
+def _records(text: str, separator: str) -> Iterator[tuple[int, Row]]:
     """The rows that hold something."""
     lines = io.StringIO(text)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line, start = first_line, 0
+    line, start = 1, 0
     try:
         for cells in reader:
-            if first_line + reader.line_num > line + 1:
+            if reader.line_num > line:
                 # A cell runs over several lines. Is that meant, or was a quote left open?
-                written = [text[start : lines.tell()]]
-                next(csv.reader(written, reader.dialect, strict=True))
+                next(csv.reader([text[start : lines.tell()]], reader.dialect, strict=True))
             if "".join(cells).strip():
-                yield Record(line, [cell.strip() for cell in cells])
-            line, start = first_line + reader.line_num, lines.tell()
+                yield line, [cell.strip() for cell in cells]
+            line, start = reader.line_num + 1, lines.tell()
     except csv.Error:
         raise TableError("open_quote" if '"' in text else "not_a_table", line=line) from None
-
-
-def _align(record: Record, rows: list[Row]) -> Record:
-    """Fit a header to the rows of data if it is only an empty name too long or too short."""
-    cells, width = record.cells, len(rows[0])
-    if cells[0] == "#" and len(cells) == width + 1:
-        cells = cells[1:]  # NumPy writes "# x y label".
-    if not any(cells[width:]):
-        cells = cells[:width]
-    if len(cells) == width - 1 and not any(map(is_number, cells)):
-        row_names = {row[0] for row in rows if row[0].isdigit() or not is_number(row[0])}
-        if not any(row[-1] for row in rows):
-            cells = [*cells, ""]
-        elif len(row_names) == len(rows):
-            cells = ["", *cells]  # R gives its column of row names no name.
-    return Record(record.line, cells)
-
-
-def _is_title(record: Record, first_data: Record, separator: str) -> bool:
-    """Whether a line may be skipped. A header or data with the wrong number of cells may not."""
-    cells = record.cells
-    if is_number(cells[0]) or mostly_numbers(cells):
-        return False
-    if record.line < first_data.line - 1 or cells[0].startswith("#"):
-        return True
-    if separator == " ":
-        return len(cells) != len(first_data.cells) - 1
-    return count_filled(cells) == 1
 
 
 def _split_quickly(body: str, separator: str, width: int) -> pd.DataFrame | None:
@@ -163,31 +116,48 @@ def _split_quickly(body: str, separator: str, width: int) -> pd.DataFrame | None
         return None
     if has_quotes and table.num_rows != body.count("\n") + 1:
         return None  # A quote that was left open may have swallowed some rows.
-    cells: pd.DataFrame = table.to_pandas()
-    return cells
+    return table.to_pandas().set_axis(range(width), axis=1)
 
 
-def _split_carefully(body: str, separator: str, width: int, first_line: int) -> pd.DataFrame:
-    """Split row by row, passing over comments and naming the first line that does not fit."""
-    rows: list[Row] = []
-    note = None  # A line of words may follow the table, but not interrupt it.
-    for record in _records(body, separator, first_line):
-        if len(record.cells) >= width and not any(record.cells[width:]):
-            if note:
-                raise _ragged(note, separator, width)
-            rows.append(record.cells[:width])
-            if len(rows) > MAX_ROWS:
-                break
-        elif record.cells[0].startswith("#"):
-            continue
-        elif len(record.cells) == 1 and not record.cells[0][0].isdigit():
-            note = note or record
+def _fit(records: Records, sample: list[Row], separator: str) -> Iterator[Row]:
+    """Give each row as many cells as the rows of `sample`, or name the line that cannot fit."""
+    width, above_data = len(sample[0]), True
+    for line, row in records.items():
+        if above_data and not has_number(row):
+            row = _align_header(row, sample)
+        is_comment = separator == " " and row[0] == "#"
+        if len(row) >= width and not any(row[width:]) and not is_comment:
+            above_data = above_data and not has_number(row)
+            yield row[:width]
+        elif row[0].startswith("#") or not _is_broken(records, line, separator, width):
+            yield [separator.join(row), *[""] * (width - 1)]
         else:
-            raise _ragged(record, separator, width)
-    return pd.DataFrame(rows, dtype="str")
+            text = separator.join(row)
+            raise TableError("ragged_row", line=line, text=text, found=len(row), expected=width)
 
 
-def _ragged(record: Record, separator: str, width: int) -> TableError:
-    text = separator.join(record.cells)
-    found = len(record.cells)
-    return TableError("ragged_row", line=record.line, text=text, found=found, expected=width)
+def _align_header(row: Row, sample: list[Row]) -> Row:
+    """Fit a header to the rows of data if it is only an empty name too long or too short."""
+    width = len(sample[0])
+    if row[0] == "#" and len(row) == width + 1:
+        return row[1:]  # NumPy writes "# x y label".
+    if len(row) != width - 1 or row[0].startswith("#"):
+        return row
+    if not any(other[-1] for other in sample):
+        return [*row, ""]
+    row_names = {first for first, *_ in sample if first.isdigit() or not is_number(first)}
+    return ["", *row] if len(row_names) == len(sample) else row  # R leaves its row names unnamed.
+
+
+def _is_broken(records: Records, line: int, separator: str, width: int) -> bool:
+    """Whether a line of the wrong length was meant as data or as the header, not as a remark."""
+    row = records[line]
+    neighbours = records.get(line - 1, []), records.get(line + 1, [])
+    after_data, before_data = (len(other) >= width and has_number(other) for other in neighbours)
+    if is_number(row[0]) or mostly_numbers(row):
+        return True
+    if count_filled(row) == 1:  # It may be a row with another separator.
+        pieces = re.split("[\t;|,]", row[0])
+        return after_data and len(pieces) >= width and has_number(pieces)
+    could_be_header = separator != " " or len(row) == width - 1  # Any title has spaces.
+    return (after_data and has_number(row)) or (before_data and could_be_header)

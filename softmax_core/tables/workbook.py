@@ -5,15 +5,15 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, pairwise
 
 import pandas as pd
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from softmax_core.tables import limits
 from softmax_core.tables.errors import TableError
-from softmax_core.tables.layout import Row, count_filled, find_layout
-from softmax_core.tables.numerals import is_number
+from softmax_core.tables.header import Row, count_filled
+from softmax_core.tables.numerals import has_number
 
 # The first bytes of a zip archive, and of an old or encrypted Excel file.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -23,44 +23,43 @@ FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]+)([0-9]+)["'][^<>/]*>""")
 SHARED_TEXT = re.compile(rb"""t="s"[^<>]*>\s*<(?:\w+:)?v>([0-9]+)""")
 
 
-class Workbook:
-    """A workbook in memory, known to be small enough to open."""
+def read_workbook(content: bytes, sheet: str | None) -> tuple[pd.DataFrame, str, list[str]]:
+    """The cells of the sheet that is asked for or else the likeliest, its name, and all names."""
+    with _refuse_if_broken():
+        _check_size(zipfile.ZipFile(io.BytesIO(content)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = {s.name: s.visible for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet}
+    visible = [name for name in sheets if sheets[name] == SheetVisibleEnum.Visible]
+    if not visible:
+        raise TableError("empty")
+    if sheet is None:
+        sheet = _likeliest_sheet(book, visible) if len(visible) > 1 else visible[0]
+    if sheet not in sheets:
+        raise TableError("unknown_sheet", sheet=sheet, sheets=", ".join(sheets))
+    return pd.DataFrame(_rows(book, sheet), dtype="str"), sheet, list(sheets)
 
-    def __init__(self, content: bytes) -> None:
-        with _refuse_if_broken():
-            _check_size(zipfile.ZipFile(io.BytesIO(content)))
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        self.sheets = [sheet.name for sheet in sheets]
-        self._visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
-        if not self._visible:
-            raise TableError("empty")
 
-    def likeliest_sheet(self) -> str:
-        """The first sheet with ten rows of data, or else the one that comes closest."""
-        data_rows = {}
-        for sheet in self._visible if len(self._visible) > 1 else []:
-            top = islice(self._rows(sheet), limits.SAMPLE_ROWS)
-            data_rows[sheet] = sum(count_filled(r) > 1 and any(map(is_number, r)) for r in top)
-            if data_rows[sheet] >= 10:
-                return sheet
-        return max(self._visible, key=lambda sheet: data_rows.get(sheet, 0))
+def _likeliest_sheet(book: CalamineWorkbook, sheets: list[str]) -> str:
+    """The first sheet with ten rows of data, or else the one that comes closest."""
+    data_rows = {}
+    for sheet in sheets:
+        top = islice(_rows(book, sheet), limits.SAMPLE_ROWS)
+        data_rows[sheet] = sum(count_filled(row) > 1 and has_number(row) for row in top)
+        if data_rows[sheet] >= 10:
+            break
+    return max(data_rows, key=data_rows.__getitem__)
 
-    def read(self, sheet: str, header: bool | None) -> tuple[Row | None, pd.DataFrame]:
-        """The header, if there is one, and the cells under it."""
-        if sheet not in self.sheets:
-            raise TableError("unknown_sheet", sheet=sheet, sheets=", ".join(self.sheets))
-        rows = list(self._rows(sheet))
-        if not rows:
-            raise TableError("empty")
-        layout = find_layout(rows[: limits.SAMPLE_ROWS], header)
-        names = None if layout.header is None else rows[layout.header]
-        return names, pd.DataFrame(rows[layout.first_data :], dtype="str")
 
-    def _rows(self, sheet: str) -> Iterator[Row]:
-        with _refuse_if_broken():
-            values = self._book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
-        return (row for cells in values if any(row := [_as_text(cell) for cell in cells]))
+def _rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
+    with _refuse_if_broken():
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        values = sheet.to_python(skip_empty_area=False)
+    # A cell that is merged downwards speaks for each of its rows, unless it is a long note.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for above, below in pairwise(values[top : bottom + 1]):
+            if left < len(below) and len(str(above[left])) <= 100:
+                below[left] = above[left]
+    return (row for cells in values if any(row := [_as_text(cell) for cell in cells]))
 
 
 def _as_text(value: object) -> str:
@@ -112,7 +111,4 @@ def _check_extent(xml: bytes) -> None:
 
 def _column_number(letters: bytes) -> int:
     """A is 1, Z is 26 and AA is 27."""
-    number = 0
-    for letter in letters.upper():
-        number = 26 * number + letter - ord("A") + 1
-    return number
+    return sum((c - ord("A") + 1) * 26**i for i, c in enumerate(reversed(letters.upper())))

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from softmax_core.runs.metrics import confusion, recall
 from softmax_core.model import predict
 from softmax_core.runs import Run
+from softmax_core.runs.metrics import recall
 from softmax_lab.course.worked_examples import softmax_steps
-from softmax_lab.notation import exact, number, percent
 from softmax_lab.settings import LETTERS, SHIFT, Settings, View
+from softmax_lab.text.notation import exact, number, percent
 
 Figures = dict[str, str]
 
@@ -29,6 +29,12 @@ class Lesson:
 
     def runs(self, settings: Settings) -> list[Settings]:
         return [replace(settings, **variant) for variant in self.variants]
+
+    def staged(self, settings: Settings, view: View) -> View:
+        """The sequel has real data, whose step is too long to write out."""
+        in_sequel = self.sequel is not None and settings.data != self.settings.data
+        view = replace(view, **self.view)
+        return replace(view, panel="weights") if in_sequel else view
 
     def givens(self, settings: Settings, view: View) -> Figures:
         """All that the question may quote. Runs are lettered a, b, c."""
@@ -65,7 +71,7 @@ def score_figures(view: View) -> Figures:
 
 
 def middle_recall(run: Run) -> float:
-    return recall(confusion(run.weights[-1], run.objective))[run.objective.classes // 2]
+    return recall(run.confusions[-1, 0])[run.objective.classes // 2]
 
 
 def loss_after_one_pass(run: Run) -> float:

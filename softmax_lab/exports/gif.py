@@ -5,7 +5,7 @@ import io
 
 from PIL import Image
 
-from softmax_lab.charts.style import COLOURS, RUN_COLOURS
+from softmax_lab.scene.style import COLOURS, RUN_COLOURS
 
 INKS = "#31333F", "#FAFAFA"  # of the light theme and the dark
 END_PAUSE = 1500  # milliseconds before it loops

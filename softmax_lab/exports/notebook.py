@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softmax_core.runs import Run
-from softmax_lab.charts.style import COLOURS, SYMBOLS, plain
 from softmax_lab.exports.excerpts import IMPORTS, excerpts
+from softmax_lab.scene.style import COLOURS, SYMBOLS, plain
 from softmax_lab.text import Text
 
 Cell = dict[str, Any]
@@ -33,15 +33,24 @@ def unpack(dtype, text):
 
 """
 
+PLAIN_INPUTS = """\
+def inputs(X):
+    return as_inputs(X, bias={recipe.bias})
+
+"""
+
+FITTED_INPUTS = """\
+inputs = fit_features(X_train, degree={recipe.degree}, standardise={recipe.standardise}, \
+bias={recipe.bias}).inputs"""
+
 TRAIN = """\
-features = fit_features(X_train, degree={recipe.degree}, standardise={recipe.standardise}, \
-bias={recipe.bias})
+{inputs}
 options = dict(bias={recipe.bias}, loss={loss}, l2={recipe.l2}, reduction="{recipe.reduction}")
-objective = Objective(features.inputs(X_train), y_train, classes, **options)
+objective = Objective(inputs(X_train), y_train, classes, **options)
 optimizer = {optimizer}
 {learning_rates}
 
-path = list(descend(optimizer, learning_rates))
+path = list(descend(optimizer, learning_rates{measured}))
 losses = [position.loss for position in path]
 weights = path[-1].weights
 weights"""
@@ -53,9 +62,9 @@ page_weights = np.array([
 print({message!r}, np.abs(weights - page_weights).max())"""
 
 CURVE = """\
-figure = go.Figure(go.Scatter(y=losses, name={train_loss!r}))
+figure = go.Figure(go.Scatter(y=losses, name={train_loss!r}, connectgaps=True))
 if len(y_test):
-    test = Objective(features.inputs(X_test), y_test, classes, **options)
+    test = Objective(inputs(X_test), y_test, classes, **options)
     steps = np.unique(np.geomspace(1, len(path), 200).round().astype(int)) - 1
     test_losses = [test.at(path[t].weights).loss / test.scale * objective.scale for t in steps]
     figure.add_scatter(x=steps, y=test_losses, name={test_loss!r}, line_dash="dash")
@@ -71,7 +80,7 @@ symbols = {symbols!r}
 margins = np.where(np.ptp(X_train, axis=0) > 0, 0.1 * np.ptp(X_train, axis=0), 1)
 axes = np.linspace(X_train.min(axis=0) - margins, X_train.max(axis=0) + margins, 300).T
 grid = np.column_stack([coordinate.ravel() for coordinate in np.meshgrid(*axes)])
-scores = weights @ features.inputs(grid)
+scores = weights @ inputs(grid)
 """
 
 MAP = """\
@@ -113,13 +122,14 @@ def notebook(run: Run, t: Text) -> bytes:
 
     cells = [_markdown(t("notebook.title", step=run.last_step))]
     cells.append(_code(core.pop(IMPORTS) + OWN_IMPORTS))
-    for module, source in core.items():
-        cells += _markdown(t(f"notebook.{module}")), _code(source)
+    parts = [(t(f"notebook.{module}"), _code(source)) for module, source in core.items()]
     train, test = run.data
-    cells.append(_markdown(t("notebook.data", train=len(train.y), test=len(test.y))))
-    cells.append(_code(_data(run), jupyter={"source_hidden": True}))
-    for words, code in sections:
-        cells += _markdown(words), _code(code)
+    about_data = t("notebook.data", train=len(train.y), test=len(test.y))
+    # The model and the loss hold for any data; all that follows them works on this data.
+    parts.insert(2, (about_data, _code(_data(run), jupyter={"source_hidden": True})))
+    parts += ((words, _code(code)) for words, code in sections)
+    for words, cell in parts:
+        cells += _markdown(words), cell
 
     document = {
         "cells": [{"id": f"cell-{index}", **cell} for index, cell in enumerate(cells)],
@@ -153,8 +163,15 @@ def _training(run: Run) -> str:
         arguments += f", shuffled_batches(len(y_train), {recipe.batch_size}, seed={recipe.seed})"
     rates = [f"learning_rates = np.full({run.last_step}, {float(recipe.lr)})"]
     rates += (f"learning_rates[{step}:] = {rate}" for step, rate in sorted(recipe.changes))
+    measured = ""
+    if np.isnan(run.losses).any():  # a large run with batches: every loss would take too long
+        stride = math.ceil(run.last_step / len(run.steps)) or 1
+        measured = f", measured={{*range(0, {run.last_step}, {stride}), {run.last_step}}}"
+    fitted = recipe.degree > 1 or recipe.standardise
     return TRAIN.format(
         recipe=recipe,
+        inputs=(FITTED_INPUTS if fitted else PLAIN_INPUTS).format(recipe=recipe),
+        measured=measured,
         loss=run.objective.loss.__name__,
         optimizer=f"{type(run.optimizer).__name__}({arguments})",
         learning_rates="\n".join(rates),

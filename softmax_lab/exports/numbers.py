@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from softmax_core.datasets import Split
 from softmax_core.model import Floats
 from softmax_core.runs import Run
 from softmax_core.tables.limits import MAX_ROWS
-from softmax_lab.notation import shown_losses, term_names
 from softmax_lab.text import Text
+from softmax_lab.text.notation import shown_losses, term_names
 
 PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,10}")  # Excel shows these as they are written
 CONVERTED_BY_EXCEL = re.compile(
@@ -24,9 +25,9 @@ CONVERTED_BY_EXCEL = re.compile(
 )
 
 
-def fits_an_upload(run: Run) -> bool:
+def fits_an_upload(data: Split) -> bool:
     """If not, the test points are left out, so that the file can be uploaded again."""
-    return sum(len(part.y) for part in run.data) <= MAX_ROWS
+    return sum(len(part.y) for part in data) <= MAX_ROWS
 
 
 def data_csv(run: Run, t: Text, label_name: str) -> bytes:
@@ -40,7 +41,7 @@ def data_csv(run: Run, t: Text, label_name: str) -> bytes:
 
     classes = [_text(name) for name in run.data.train.class_names]
     rows: list[Sequence[str]] = []
-    parts = run.data if fits_an_upload(run) else run.data[:1]
+    parts = run.data if fits_an_upload(run.data) else run.data[:1]
     for part, role in zip(parts, (t("csv.train"), t("csv.test")), strict=False):
         labels = [classes[k] for k in part.y.tolist()]
         rows += zip(*map(_numbers, part.X.T), [role] * len(labels), labels, strict=True)

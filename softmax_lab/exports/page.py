@@ -5,26 +5,21 @@ import json
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import NamedTuple
 
+from softmax_lab.course.lessons import LESSONS
 from softmax_lab.player.assets import PLOTLY, STYLE, scripts
-from softmax_lab.scene import Scene
+from softmax_lab.scene.request import Cue, Request
+from softmax_lab.scene.style import Scene
 from softmax_lab.text import Text
 
 TEMPLATE = Template((Path(__file__).parent / "page.html").read_text(encoding="utf-8"))
-
-
-class Words(NamedTuple):
-    title: str
-    question: str = ""
-    answer: str = ""
 
 
 def _inline(data: object) -> str:
     return json.dumps(data).replace("<", "\\u003c")  # so that no name can close the script
 
 
-def html_page(scene: Scene, words: Words, t: Text) -> bytes:
+def html_page(scene: Scene, request: Request) -> bytes:
     # Modules cannot be fetched from disk, so an import map supplies each as a data URL.
     modules = {
         f"lab/{name}": "data:text/javascript;base64,"
@@ -32,16 +27,18 @@ def html_page(scene: Scene, words: Words, t: Text) -> bytes:
         for name, source in scripts().items()
         if name != PLOTLY
     }
-    cue = {"id": "start", "action": "wait" if words.question else "auto", "from": 0}
-    summary = f"<summary>{t('lessons.answer')}</summary>"
-    answer = f"<details>{summary}<p>{escape(words.answer)}</p></details>"
+    view, t = request.view, Text(request.view.lang)
+    title, question = t("app.name"), ""
+    if view.page == "lessons":
+        key, givens = f"lesson.{view.lesson}", LESSONS[view.lesson].givens(request.settings, view)
+        title, question = t(f"{key}.title"), t(f"{key}.question", **givens)
+    cue = Cue(action="wait" if question else "auto")
     return TEMPLATE.substitute(
         lang=t.lang,
-        title=escape(words.title),
-        question=escape(words.question),
-        answer=answer if words.answer else "",
+        title=escape(title),
+        question=escape(question),
         style=STYLE,
         plotly=scripts()[PLOTLY].decode(),
         imports=_inline({"imports": modules}),
-        scene=_inline(scene | {"cue": cue}),
+        scene=_inline(scene | {"cue": cue._asdict()}),
     ).encode()

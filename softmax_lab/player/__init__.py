@@ -1,1 +1,1 @@
-"""The player: JavaScript that shows a scene, and the Streamlit component around it."""
+"""The player: JavaScript that shows a Scene, in whichever host."""

@@ -4,30 +4,30 @@ import hashlib
 import re
 from functools import cache
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 HERE = Path(__file__).parent
-PLOTLY = "plotly.min.js"
 STYLE = (HERE / "player.css").read_text(encoding="utf-8")
+PLOTLY = "plotly.min.js"
+TESTED_PLOTLY = "4b29097454a18212a93c807946f475714bbc18c54cada8ae062589156330013f"  # its SHA-256
+
+
+def modules_in(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted(folder.glob("*.js"))}
 
 
 @cache
 def scripts() -> dict[str, bytes]:
-    ours = {path.name: path.read_bytes() for path in sorted((HERE / "js").glob("*.js"))}
-    return ours | {PLOTLY: _without_unused_charts(files("plotly") / "package_data" / PLOTLY)}
+    plotly = (files("plotly") / "package_data" / PLOTLY).read_bytes()
+    return modules_in(HERE / "js") | {PLOTLY: without_unused_charts(plotly)}
 
 
-def _without_unused_charts(plotly: Traversable) -> bytes:
+def without_unused_charts(plotly: bytes) -> bytes:
     """plotly.js spends most of its start on setting up maps, 3D and forty other kinds of chart.
 
-    Scatter is built in, and bar and heatmap are among the first three that it registers.
+    Scatter is built in, and bar and heatmap are among the first three that it registers. That is
+    known of the bundle that was tested; any other is served as it is.
     """
-    registering = rb"(\.register\(\[(?:[\w$]+\(\),){3})[\w$(),]+\]"
-    return re.sub(registering, rb"\1]", plotly.read_bytes())
-
-
-@cache
-def folder() -> str:
-    """Where the scripts are served. It is named by their content, so browsers may keep them."""
-    return "lab-scripts/" + hashlib.sha256(b"".join(scripts().values())).hexdigest()[:12]
+    if hashlib.sha256(plotly).hexdigest() != TESTED_PLOTLY:
+        return plotly
+    return re.sub(rb"(\.register\(\[(?:[\w$]+\(\),){3})[\w$(),]+\]", rb"\1]", plotly)

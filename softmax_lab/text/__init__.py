@@ -7,8 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from softmax_core.tables import MESSAGES
-
 LANGUAGES = {"en": "English", "zh": "中文"}
 
 
@@ -22,8 +20,7 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str
 
 @cache
 def catalogue(lang: str) -> dict[str, str]:
-    # The table reader speaks English to Python users, and the page borrows its words.
-    texts = dict(_flatten(MESSAGES, "table_error.")) if lang == "en" else {}
+    texts: dict[str, str] = {}
     for path in sorted((Path(__file__).parent / lang).glob("*.toml")):
         texts.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
     return texts

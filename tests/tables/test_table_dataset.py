@@ -36,6 +36,11 @@ def with_labels(labels, **options):
         (["1.234", "2.500", "3"], "1", [1.234, 2.5, 3]),
         (["1.5", "2,5", "+3"], "1", [1.5, 2.5, 3]),
         (["\N{MINUS SIGN}1.5", "１２", "1E3"], "1", [-1.5, 12, 1000]),
+        (["1.300", "850", "12.000"], "0,5", [1300, 850, 12000]),
+        (["1.300", "850", "12.000"], "0.5", [1.3, 850, 12]),
+        (["19%", "2.5 %", "-3%"], "1", [19, 2.5, -3]),
+        (["$19,600", "-$850", "$-1,000"], "1", [19600, -850, -1000]),
+        (["1.300 €", "2,50 €", "3 €"], "1", [1300, 2.5, 3]),
         (["1.5", "NA", "?"], "1", [1.5, np.nan, np.nan]),
     ],
 )
@@ -51,6 +56,9 @@ def test_ways_of_writing_numbers(cells, beside, numbers):
         (["3", "1,234", "2,500"], "1", "ambiguous_number", "1,234"),
         (["3", "1.234", "2.500"], "0,5", "ambiguous_number", "1.234"),
         (["2,5", "1.234", "3"], "1", "ambiguous_number", "1.234"),
+        (["850", "1.300", "2.000"], "1", "ambiguous_number", "1.300"),
+        (["3 €", "1.300 €", "2.000 €"], "1", "ambiguous_number", "1.300 €"),
+        (["19%", "0.5", "3%"], "1", "mixed_units", "0.5"),
         (["1.5", "about 2", "3"], "1", "not_a_number", "about 2"),
         (["1.5", "1,23,4", "3"], "1", "not_a_number", "1,23,4"),
         (["1.5", "-Inf", "3"], "1", "infinite_number", "-inf"),
@@ -67,6 +75,10 @@ def test_a_doubtful_number_is_named_when_its_column_is_chosen(cells, beside, cod
     assert caught.value.details == {"column": "x", "value": value, "row": 2}
 
 
+def test_a_point_between_commas_is_a_decimal_point():
+    assert read_table(b"x,kind\n1.361,a\n826,b\n")["x"].tolist() == [1.361, 826]
+
+
 @pytest.mark.parametrize(
     ("labels", "classes"),
     [
@@ -77,6 +89,7 @@ def test_a_doubtful_number_is_named_when_its_column_is_chosen(cells, beside, cod
         (["1.1", "1.10", "1.1"], ("1.1", "1.10")),
         (["1", "None", "2", "", "1"], ("1", "2", "None")),
         ([" b", "a ", "None", "b"], ("None", "a", "b")),
+        (["10%", "5%", "10%"], ("5%", "10%")),
         (["+", "-", "+"], ("+", "-")),
         (["TRUE", "FALSE"], ("FALSE", "TRUE")),
         (["café", "cafe\N{COMBINING ACUTE ACCENT}", "tea"], ("café", "tea")),

@@ -27,6 +27,8 @@ def test_the_features_tell_all_classes_apart_together():
         ("n", np.arange(60)),
         ("n", np.arange(60) ** 2),
         ("n", np.random.default_rng(0).permutation(60)),
+        ("n", np.minimum(np.arange(60), 58)),
+        ("n", np.arange(60) % 30),
         ("PassengerId", CLASSES * 1000 + np.arange(60) % 7),
         ("编号", CLASSES),
     ],
@@ -41,6 +43,23 @@ def test_the_label_is_found_by_name_by_place_or_by_being_text():
     assert guess(a=CLASSES, b=other, x=NOISE[0])[1] == "a"
     assert guess(a=other, x=NOISE[0], b=CLASSES)[1] == "b"
     assert guess(x=NOISE[0], a=WORDS, b=other, z=NOISE[1])[1] == "a"
+
+
+def test_a_usual_outcome_is_preferred_to_a_rating_or_a_place():
+    assert guess(a=CLASSES, x=NOISE[0], rating=np.arange(60) * 7 % 10)[1] == "a"
+    assert guess(x=NOISE[0], default=CLASSES, site=WORDS)[1] == "default"
+    assert guess(site=WORDS, x=NOISE[0], cured=CLASSES % 2)[1] == "cured"
+
+
+def test_mostly_empty_columns_are_passed_over():
+    rare = np.arange(60) % 3 == 0
+    lab, note = pd.Series(9 * CLASSES + NOISE[2]).where(rare), pd.Series(WORDS).where(rare)
+    assert guess(x=NOISE[0], lab=lab, z=NOISE[1], kind=WORDS, note=note) == (["x", "z"], "kind")
+
+
+def test_a_column_with_units_is_offered_so_that_choosing_it_names_them():
+    table = pd.DataFrame({"x": [f"{x:.2f} mm" for x in NOISE[0]], "stars": CLASSES.astype(str)})
+    assert numeric_columns(table.assign(stars=table["stars"] + " star")) == ["x"]
 
 
 def test_constant_and_faulty_columns_are_passed_over_while_there_are_others():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from softmax_core.tables import TableError, dataset_from_table, read_table
+from softmax_core.tables import ENCODINGS, TableError, dataset_from_table, read_table
 
 HEADER = ["length", "width", "kind"]
 ROWS = [["5.1", "3.5", "a"], ["4.9", "-3", "b"], [".7", "12.25", "a"], ["6.3", "1e-2", "b"]]
@@ -66,6 +66,55 @@ def test_untidy_files(text):
     table = read(text)
     assert list(table.columns) == HEADER
     assert_holds_the_rows(table)
+
+
+SKIPPED = {
+    "nothing": (written(end="\n\n,,\n"), 0),
+    "titles and units": ("Flowers, in May\n\nRows,4,\n" + written(rows=[HEADER, "mm ", *ROWS]), 3),
+    "orange's header": (written("\t", [HEADER, "ccd", ["m=1", "", "class"], *ROWS]), 2),
+    "comments": ("# a\n" + written(rows=[HEADER, *ROWS[:2], ["# b", " c"], *ROWS[2:]]), 2),
+    "a second block": (written(rows=[HEADER, *ROWS[:2], [], ["Evening"], HEADER, *ROWS[2:]]), 2),
+    "a total": (written() + "17,12.76,Total\n", 1),
+    "summaries and a note": (written() + "17,12.8,合计：\n4.2,3.2,Mean\n2,6,SD\nBy Ann, Bo\n", 4),
+    "a note as wide as the table": (written(" ") + "Source: our garden\n", 1),
+}
+
+
+@pytest.mark.parametrize(("text", "skipped"), SKIPPED.values(), ids=SKIPPED)
+def test_skipped_rows_are_counted(text, skipped):
+    table = read(text)
+    assert (list(table.columns), table.attrs["skipped"]) == (HEADER, skipped)
+    assert_holds_the_rows(table)
+
+
+@pytest.mark.parametrize("between", ["", "Evening\n", "Evening,,\n"])
+def test_a_second_block_far_down(between):
+    block = written(rows=[HEADER, *ROWS * 80])
+    table = read(block + between + block)
+    assert (len(table), table.attrs["skipped"]) == (640, 1 + bool(between))
+    assert table["length"].sum() == pytest.approx(160 * 17)
+
+
+def test_a_row_of_sums_needs_no_name():
+    table = read("x,y,label\n" + "1.5,2,0\n2.5,3,1\n" * 3 + "12,15,3\n")
+    assert (table["label"].tolist(), table.attrs["skipped"]) == ([0, 1] * 3, 1)
+
+
+@pytest.mark.parametrize("last", ["Ann,7.5,Average", "Max,7.5,Good", ",,Good", "Ann,,Good"])
+def test_a_last_row_that_only_resembles_a_summary_is_data(last):
+    table = read("name,x,grade\nBo,1.5,Average\nCy,2.5,Good\nDi,3.5,Good\n" + last)
+    assert (len(table), table.attrs["skipped"]) == (4, 0)
+
+
+def test_a_comment_as_wide_as_the_table_is_no_header():
+    table = read("# Lab three\n" + written(" ", ROWS))
+    assert (list(table.columns), table.attrs["skipped"]) == (["1", "2", "3"], 1)
+    assert_holds_the_rows(table)
+
+
+def test_years_are_names_even_above_numbers_like_them():
+    table = read("2023,2024,group\n" + "1856,1666,north\n2216,1580,south\n" * 3)
+    assert (list(table.columns), len(table)) == (["2023", "2024", "group"], 6)
 
 
 @pytest.mark.parametrize("separator", [" ", ",", "\t"])
@@ -131,6 +180,38 @@ def test_encodings(encoding, names):
     table = read_table(written(rows=[names, *ROWS]).encode(encoding))
     assert list(table.columns) == names
     assert_holds_the_rows(table)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "first", "classes"),
+    [
+        ("gb18030", "height", ["男", "女"]),
+        ("gb18030", "height", ["猫", "狗"]),
+        ("cp1252", "Größe", ["a", "b"]),
+        ("utf-8", "height", ["Zoë Névô-Façàdî", "b"]),
+        ("utf-16", "height", ["a", "b"]),
+    ],
+)
+def test_an_encoding_is_found_from_a_few_letters(encoding, first, classes):
+    rows = [[first, "weight", "kind"], *([f"{150 + i}", "60", classes[i % 2]] for i in range(30))]
+    table = read_table(written(rows=rows).encode(encoding))
+    assert (table.columns[0], table["kind"].tolist()) == (first, classes * 15)
+    assert table.attrs["encoding"] == encoding
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_an_encoding_can_be_chosen(encoding):
+    name = "ÄäЖж中文".encode(encoding, "ignore").decode(encoding)
+    content = written(rows=[[name, *HEADER[1:]], *ROWS]).encode(encoding)
+    table = read_table(content, encoding=encoding)
+    assert (table.columns[0], table.attrs["encoding"]) == (name, encoding)
+    assert_holds_the_rows(table)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "no such codec", "hex"])
+def test_a_wrong_encoding_is_refused(encoding):
+    with pytest.raises(TableError, match="Choose another encoding"):
+        read_table("x,sex\n1.5,男\n2.5,女\n".encode("gbk"), encoding=encoding)
 
 
 def test_names_that_look_like_markup_or_formulas_stay_as_they_are():

@@ -7,18 +7,20 @@ import numpy as np
 import openpyxl
 import pytest
 
-from softmax_core.tables import TableError, dataset_from_table, limits, read_table
+from softmax_core.tables import FILE_TYPES, TableError, dataset_from_table, limits, read_table
 
 ROWS = [["x", "y", "kind"], [1.5, 2, 1], [3.25, 4, 2], [5.5, 6, 1]]
 
 
-def workbook(stray_cell=None, **sheets):
+def workbook(stray_cell=None, merged=(), **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         for row in rows:
             sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
     if stray_cell:
         sheet[stray_cell] = 1
     file = io.BytesIO()
@@ -53,6 +55,28 @@ def test_titles_notes_margins_and_empty_rows():
     rows = [["Survey"], [], ROWS[0], ROWS[1], [], *ROWS[2:], [], ["Source: our garden"]]
     table = read_table(workbook(data=[[None, *row] for row in rows]))
     assert [list(table.columns), *table.to_numpy().tolist()] == ROWS
+    assert (table.attrs["skipped"], table.attrs["encoding"]) == (2, None)
+
+
+def test_a_merged_class_names_each_of_its_rows():
+    rows = [[], [None, "kind", "x"], *([None, kind, 1.5] for kind in ("oak", None, "ash", None))]
+    table = read_table(workbook(data=rows, merged=["B3:B4"]))
+    assert table["kind"].fillna("gap").tolist() == ["oak", "oak", "ash", "gap"]
+
+
+@pytest.mark.parametrize("merged", [[], ["A1:E1", "A2:B2", "C2:D2", "E2:E3"]])
+def test_a_header_of_two_rows(merged):
+    header = [["Sepal", None, "Petal", None, "kind"], ["length", "width", "length", "area"]]
+    rows = [[1.5, 2, 3, 4, "a"], [5.5, 6, 7, 8, "b"]] * 2
+    table = read_table(workbook(data=[["Flowers"], *header, *rows], merged=merged))
+    assert list(table.columns) == ["Sepal length", "width", "Petal length", "area", "kind"]
+    assert (table.to_numpy().tolist(), table.attrs["skipped"]) == (rows, 1)
+
+
+def test_an_old_workbook_is_let_in_and_told_how_to_be_saved():
+    assert {"xls", "tab"} <= set(FILE_TYPES)
+    with pytest.raises(TableError, match=r"Save it again as \.xlsx"):
+        read_table(bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504), name="marks.xls")
 
 
 def test_numbers_stored_as_text_errors_and_gaps():

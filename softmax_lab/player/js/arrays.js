@@ -1,11 +1,27 @@
-const TYPES = { f8: Float64Array, i4: Int32Array, i2: Int16Array };
+const TYPES = {
+  f8: Float64Array,
+  i4: Int32Array,
+  i2: Int16Array,
+  u4: Uint32Array,
+  u2: Uint16Array,
+  u1: Uint8Array,
+};
+/** @type {WeakMap<Packed, Unpacked>} */
+const unpacked = new WeakMap();
 
-/** @param {Packed} packed @returns {Float64Array | Int32Array | Int16Array} */
-export function unpack({ dtype, bdata }) {
-  const text = atob(bdata);
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new TYPES[dtype](bytes.buffer);
+  return bytes;
+}
+
+/** Each array is unpacked once, however often it is asked for. @param {Packed} packed */
+export function unpack(packed) {
+  const values = unpacked.get(packed) ?? new TYPES[packed.dtype](bytesOf(packed.bdata).buffer);
+  unpacked.set(packed, values);
+  return values;
 }
 
 /**

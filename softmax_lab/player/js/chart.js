@@ -3,8 +3,11 @@
 import { element } from "./dom.js";
 import { library } from "./library.js";
 import { CONFIG, margins, template } from "./theme.js";
+import { fill } from "./words.js";
 
 export const LAYERS = /** @type {const} */ (["below", "above"]);
+
+const DOUBLE_CLICK = { within: 500, awaited: 300 }; // milliseconds
 
 export class Chart {
   canvases = { below: element("canvas"), above: element("canvas", "lab-cover") };
@@ -13,6 +16,7 @@ export class Chart {
   tip = element("div", "lab-tip");
   root = element("div", "lab-chart", this.canvases.below, this.plot, this.canvases.above, this.tip);
   zooms = true;
+  saves = true;
   width = 0;
   height = 0;
   /** @type {number[] | null} */
@@ -24,6 +28,12 @@ export class Chart {
   #signature = "";
   /** @type {Record<string, number>} */
   #drag = {};
+  /** The viewer's own ranges. @type {{key: string, x: number[], y: number[]} | null} */
+  zoom = null;
+  #dragmode = "zoom";
+  #pressed = false;
+  /** @type {{event: PointerEvent, timer: number} | null} */
+  #lastClick = null;
 
   /** @param {import("./player.js").Player} player @param {string} name */
   constructor(player, name) {
@@ -32,6 +42,7 @@ export class Chart {
     this.root.role = "group";
     this.root.onpointermove = this.root.onpointerdown = (event) => this.point(this.pixelOf(event));
     this.root.onpointerleave = (event) => event.pointerType === "touch" || this.point(null);
+    this.root.addEventListener("pointerdown", (event) => this.#press(event));
     this.observer = new ResizeObserver(() => this.#resize());
     this.observer.observe(this.root);
   }
@@ -44,6 +55,30 @@ export class Chart {
   /** Changes whenever `figure` would. */
   signature() {
     return "";
+  }
+
+  /** A zoom is kept for as long as this stays the same. */
+  zoomKey() {
+    return "";
+  }
+
+  /** The numbers that go with it. */
+  get caption() {
+    return this.player.caption();
+  }
+
+  /** For those who cannot see it. */
+  get summary() {
+    const about = this.player.scene.text[`about_${this.name.replace(/\d/, "")}`];
+    return fill(about, { numbers: this.caption });
+  }
+
+  /** @param {number[]} _pixel @param {boolean} _touch */
+  click(_pixel, _touch) {}
+
+  /** Whether a click need not wait to see if it is the first of two. */
+  get clicksAtOnce() {
+    return false;
   }
 
   /** What paints each canvas. One that is not needed costs nothing. @returns {Painters} */
@@ -92,7 +127,8 @@ export class Chart {
     setTimeout(() => {
       if (!this.root.isConnected) return;
       this.#measure();
-      this.refresh();
+      if (!this.player.board.charts.includes(this)) return;
+      this.player.refresh(); // the heatmaps follow the map's shape
       this.plotNow();
     });
   }
@@ -104,6 +140,7 @@ export class Chart {
     const hidden = !width || !height;
     this.root.classList.toggle("lab-stale", !hidden && !this.plotted);
     if (hidden) return;
+    if (this.zoom?.key !== this.zoomKey()) this.zoom = null;
     const { theme, scene } = this.player;
     const signature = JSON.stringify([width, height, theme, scene.text.png]) + this.signature();
     if (signature !== this.#signature) {
@@ -112,7 +149,7 @@ export class Chart {
       const touch = matchMedia("(pointer: coarse)").matches; // a finger must scroll the page
       Object.assign(layout, { width, height, template: template(theme), hovermode: false });
       layout.margin = { ...margins(theme), ...layout.margin, autoexpand: false };
-      if (touch || !this.zooms) layout.dragmode = false;
+      layout.dragmode = !touch && this.zooms && this.#dragmode;
       this.plotted = false;
       this.root.classList.add("lab-stale");
     }
@@ -120,7 +157,8 @@ export class Chart {
   }
 
   plotNow() {
-    if (this.plotted || !this.ready || !library.Plotly) return;
+    // Plotting would end a drag.
+    if (this.plotted || this.#pressed || !this.ready || !library.Plotly) return;
     const first = !this.plot.on;
     library.Plotly.react(this.plot, this.shown.data, this.shown.layout, this.#config());
     this.shown = { data: this.plot.data, layout: this.plot.layout }; // plotly keeps its ranges true
@@ -129,42 +167,85 @@ export class Chart {
     this.paint();
     this.player.repaint();
     if (!first) return;
-    for (const type of ["plotly_relayouting", "plotly_relayout"]) {
-      this.plot.on(type, (/** @type {Record<string, number>} */ ranges) => {
-        this.#drag = type === "plotly_relayouting" ? ranges : {};
-        this.player.repaint();
-      });
-    }
+    this.plot.on("plotly_relayouting", (/** @type {Record<string, number>} */ ranges) => {
+      this.#drag = ranges;
+      this.player.repaint();
+    });
+    this.plot.on("plotly_relayout", (/** @type {Record<string, any>} */ changes) => {
+      const { xaxis, yaxis } = this.plot.layout;
+      this.#drag = {};
+      this.#dragmode = changes.dragmode ?? this.#dragmode;
+      if (Object.keys(changes).some((key) => key.includes("range")))
+        this.#setZoom({ key: this.zoomKey(), x: [...xaxis.range], y: [...yaxis.range] });
+    });
+  }
+
+  /** plotly would go back to the ranges of the first figure that it was given, so zoom is ours. */
+  #setZoom(/** @type {Chart["zoom"]} */ zoom) {
+    if (!zoom && !this.zoom) return;
+    this.zoom = zoom;
+    this.#signature = "out of date";
+    this.refresh();
+  }
+
+  /** @param {Figure["layout"]} layout */
+  applyZoom({ xaxis, yaxis }) {
+    if (this.zoom) [xaxis.range, yaxis.range] = [[...this.zoom.x], [...this.zoom.y]];
+  }
+
+  /** plotly covers the page while a button is down, so the release is heard on the window. */
+  #press(/** @type {PointerEvent} */ down) {
+    if (down.button || /** @type {Element} */ (down.target).closest(".modebar")) return;
+    const listening = new AbortController();
+    /** @param {PointerEvent} from @param {PointerEvent} to */
+    const near = (from, to) => Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) < 8;
+    const release = (/** @type {PointerEvent} */ up) => {
+      listening.abort();
+      this.#pressed = false;
+      this.player.repaint();
+      if (up.type !== "pointerup" || !near(down, up)) return;
+      const [before, touch] = [this.#lastClick, down.pointerType === "touch"];
+      const pixel = this.pixelOf(down);
+      this.#lastClick = { event: down, timer: 0 };
+      const soon = before && down.timeStamp - before.event.timeStamp < DOUBLE_CLICK.within;
+      if (soon && near(before.event, down)) {
+        clearTimeout(before.timer);
+        if (!this.player.scene.drawing) this.#setZoom(null);
+      } else if (touch || this.clicksAtOnce) this.click(pixel, touch);
+      else {
+        const click = () => this.root.isConnected && this.click(pixel, touch);
+        this.#lastClick.timer = setTimeout(click, DOUBLE_CLICK.awaited);
+      }
+    };
+    this.#pressed = true;
+    addEventListener("pointerup", release, { signal: listening.signal });
+    addEventListener("pointercancel", release, { signal: listening.signal });
   }
 
   /** New functions in a config would make plotly start from nothing, so these are made once. */
-  #savers = {
-    png: () => this.player.save(this.name, "png"),
-    svg: () => this.player.save(this.name, "svg"),
+  #actions = {
+    png: () => this.player.fulfil({ chart: this.name, format: "png" }),
+    svg: () => this.player.fulfil({ chart: this.name, format: "svg" }),
+    reset_axes: () => this.#setZoom(null),
   };
 
   #config() {
     const { text } = this.player.scene;
-    const { camera, disk } = library.Plotly.Icons;
-    /** @param {"png" | "svg"} format @param {unknown} icon */
-    const save = (format, icon) => ({
-      name: format,
-      title: text[format],
-      icon,
-      click: this.#savers[format],
-    });
-    const zoom = this.zooms ? ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"] : [];
+    const { camera, disk, home } = library.Plotly.Icons;
+    /** @param {"png" | "svg" | "reset_axes"} name @param {unknown} icon */
+    const button = (name, icon) => ({ name, title: text[name], icon, click: this.#actions[name] });
+    const zoom = ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", button("reset_axes", home)];
     const dictionary = {
       Zoom: text.zoom,
       Pan: text.pan,
       "Zoom in": text.zoom_in,
       "Zoom out": text.zoom_out,
-      "Reset axes": text.reset_axes,
     };
     return {
       ...CONFIG,
-      doubleClick: this.player.scene.drawing ? false : "reset",
-      modeBarButtons: [[save("png", camera), save("svg", disk), ...zoom]],
+      ...(!this.saves && { displayModeBar: false }),
+      doubleClick: false,
+      modeBarButtons: [[button("png", camera), button("svg", disk), ...(this.zooms ? zoom : [])]],
       locale: "lab",
       locales: { lab: { dictionary } },
     };
@@ -192,9 +273,11 @@ export class Chart {
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-    pen.reset();
+    pen.clearRect(0, 0, width, height);
+    pen.save();
     pen.scale(density, density);
     painter.call(this, pen, forPicture);
+    pen.restore();
     return true;
   }
 

@@ -30,7 +30,7 @@ export class Curves extends Chart {
   /** @type {boolean | null} null leaves it to the data */
   #wantsLogValues = null;
   #suggested = "";
-  #version = 0;
+  #signature = "";
 
   /** @param {import("./player.js").Player} player */
   constructor(player) {
@@ -62,17 +62,14 @@ export class Curves extends Chart {
     return this.#isLoss && (this.#wantsLogValues ?? blowsUp);
   }
 
-  /** Take in a new scene, or a change of the options. @param {boolean} newCurves */
-  update(newCurves = true) {
+  /** Take in a new scene, or a change of the options. */
+  update() {
     const { curves, measure, text } = this.player.scene;
     const keep = measure === this.#suggested && this.measure in curves;
     const chosen = keep ? this.measure : measure;
-    if (newCurves || !keep) {
-      this.#version++;
-      this.#measure.replaceChildren(
-        ...Object.keys(curves).map((key) => new Option(text[key], key)),
-      );
-    }
+    const options = Object.keys(curves).map((key) => new Option(text[key], key));
+    const same = options.map(({ text }) => text).join("") === this.#measure.textContent;
+    if (!same) this.#measure.replaceChildren(...options); // which would close an open menu
     [this.#suggested, this.#measure.value] = [measure, chosen];
     label(this.#measure, text.plotted);
     this.#logSteps.textContent = text.log_steps;
@@ -80,6 +77,13 @@ export class Curves extends Chart {
     this.#logSteps.ariaPressed = String(this.logSteps);
     this.#logValues.ariaPressed = String(this.logValues);
     this.#logValues.hidden = !this.#isLoss;
+    const { histories, pace } = this.player.scene;
+    this.#signature = JSON.stringify([
+      curves[chosen],
+      histories.map(({ series }) => series),
+      pace.frames,
+      this.zoomKey(),
+    ]);
     this.refresh();
   }
 
@@ -88,7 +92,13 @@ export class Curves extends Chart {
 
   /** @override */
   signature() {
-    return String(this.#version);
+    return this.#signature;
+  }
+
+  /** @override */
+  zoomKey() {
+    const { scene, timeline } = this.player;
+    return String([scene.cue.id, timeline.end, this.measure, this.logSteps, this.logValues]);
   }
 
   /** @override */
@@ -121,6 +131,8 @@ export class Curves extends Chart {
     }
     if (this.logValues)
       Object.assign(layout.yaxis, logAxis(data, this.height / this.player.theme.size));
+    this.applyZoom(layout);
+    layout.modebar = { orientation: "h" };
     // A race's captions have its colours already, and a long legend would run under the options.
     layout.showlegend =
       runs.length === 1 && data.filter((trace) => trace.showlegend !== false).length <= 3;
@@ -135,7 +147,6 @@ export class Curves extends Chart {
       Object.assign(trace, { x: trace.x.slice(0, shown), y: trace.y.slice(0, shown) });
     }
     layout.yaxis.autorange = false;
-    layout.showlegend ||= this.player.runs.length > 1;
     return { data, layout };
   }
 

@@ -7,16 +7,25 @@ const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (
 );
 const LEGEND_SYMBOL = 46; // pixels that plotly gives each entry, besides its name
 
+/** @param {string} text @param {number} size @param {Theme} theme */
+export function widthOf(text, size, { font }) {
+  ruler.font = `${size}px ${font}`;
+  return ruler.measureText(text).width;
+}
+
+/** @param {string} text @param {number} room @param {number} size at most @param {Theme} theme */
+export const fittingSize = (text, room, size, theme) =>
+  size * Math.min(1, room / widthOf(text, size, theme));
+
 /**
  * @param {Figure["layout"]} layout @param {import("./chart.js").Chart} chart
  * @param {string[]} names in its legend @param {boolean} race whose maps share one key instead
  */
 export function fitLayout(layout, { width, height, player: { theme } }, names, race) {
   const margin = (layout.margin = margins(theme));
-  ruler.font = `${theme.size}px ${theme.font}`;
-  const widths = names.map((name) => ruler.measureText(name).width);
+  const widths = names.map((name) => widthOf(name, theme.size, theme));
   const widest = (/** @type {number[]} */ some) =>
-    Math.round(Math.min(Math.max(...some), width / 4));
+    Math.round(Math.min(Math.max(...some), width / 3));
   const { xaxis, yaxis } = layout;
   if (yaxis.ticktext) margin.l = widest(widths.slice(0, yaxis.ticktext.length)) + margin.r;
   else if (yaxis.range.every((/** @type {number} */ end) => Math.abs(end) < 50))

@@ -2,6 +2,7 @@ import { toValues } from "./area.js";
 import { Chart } from "./chart.js";
 import { channels } from "./dom.js";
 import { Bitmap } from "./field.js";
+import { fittingSize } from "./fitting.js";
 import { strokeBorders } from "./marks.js";
 
 /** One small map a class, showing the same part of the plane as the large one. */
@@ -10,15 +11,24 @@ export class Heatmaps extends Chart {
   zooms = false;
   #bitmap = new Bitmap(1);
 
-  /** @param {import("./player.js").Player} player @param {import("./map.js").MapChart} map */
-  constructor(player, map) {
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
     super(player, "heatmaps");
-    this.map = map;
+  }
+
+  get map() {
+    return this.player.board.maps[0];
+  }
+
+  /** The large map's height over its width. */
+  get #shape() {
+    const { width, height } = this.map.ready ? this.map.area() : { width: 1, height: 1 };
+    return height / width;
   }
 
   /** @override */
   signature() {
-    return JSON.stringify(this.player.scene.heatmaps);
+    return JSON.stringify([this.player.scene.heatmaps, this.#shape]);
   }
 
   /** @override */
@@ -27,35 +37,31 @@ export class Heatmaps extends Chart {
     const { width, height } = this;
     const size = this.player.theme.size * (data.length > 4 ? 0.8 : 1);
     const [gap, above, below] = [1.2 * size, 1.6 * size, 2.3 * size];
-    // Of all grids, take the one with the largest squares.
+    // Of all grids, take the one with the largest maps.
     const grids = data.map((_, i) => {
       const [columns, rows] = [i + 1, Math.ceil(data.length / (i + 1))];
-      return {
-        columns,
-        rows,
-        side: Math.min(width / columns - gap, height / rows - above - below),
-      };
+      const side = Math.min(width / columns - gap, (height / rows - above - below) / this.#shape);
+      return { columns, rows, side };
     });
     const { columns, rows, side: room } = grids.reduce((a, b) => (b.side > a.side ? b : a));
     const side = Math.max(room, 8);
     data.forEach((trace, k) => {
       const x = ((k % columns) + 0.5) / columns;
-      const spare = (height / rows - above - side - below) / 2;
+      const spare = (height / rows - above - side * this.#shape - below) / 2;
       const top = 1 - Math.floor(k / columns) / rows - (above + Math.max(0, spare)) / height;
-      const bottom = top - side / height;
+      const bottom = top - (side * this.#shape) / height;
       layout[`xaxis${k ? k + 1 : ""}`].domain = [x - side / width / 2, x + side / width / 2];
       layout[`yaxis${k ? k + 1 : ""}`].domain = [Math.max(0, bottom), top];
       const place = { x, xref: "paper", yref: "paper", xanchor: "center" };
-      Object.assign(layout.annotations[k], place, { y: top, yanchor: "bottom", font: { size } });
-      const bar = {
-        y: bottom,
-        yanchor: "top",
-        len: side / width,
-        thickness: size / 2,
+      const title = layout.annotations[k];
+      const font = { size: fittingSize(title.text, width / columns - 4, size, this.player.theme) };
+      Object.assign(title, place, { y: top, yanchor: "bottom", font });
+      const bar = { y: bottom, yanchor: "top", len: side / width, thickness: size / 2 };
+      Object.assign(trace.colorbar, place, bar, {
         xpad: 0,
         ypad: 3,
-      };
-      Object.assign(trace.colorbar, place, bar, { tickfont: { size: 0.85 * size } });
+        tickfont: { size: 0.85 * size },
+      });
       trace.colorscale[0][1] = this.player.theme.paper;
     });
     return { data, layout: { ...layout, margin: { l: 0, r: 0, t: 0, b: 0 } } };

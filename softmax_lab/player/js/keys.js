@@ -19,7 +19,7 @@ export class Keys {
     const { player } = this;
     const target = /** @type {Element} */ (event.target);
     const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (!player.root.isConnected || modified || target.closest(TYPING)) return;
+    if (!player.transport.root.offsetParent || modified || target.closest(TYPING)) return;
     const timeline = target.matches(".lab-transport input");
     const slider = !timeline && target.matches("[type=range], [role=slider]");
     const control =

@@ -35,7 +35,6 @@ export class MapChart extends Chart {
     super(player, `map${index}`);
     this.index = index;
     this.root.tabIndex = 0;
-    this.root.addEventListener("pointerdown", (event) => this.#press(event));
     this.root.onkeydown = (event) => this.#key(event);
     this.root.onblur = () => {
       this.point(null);
@@ -65,6 +64,16 @@ export class MapChart extends Chart {
   }
 
   /** @override */
+  zoomKey() {
+    return this.run.scene.dataKey;
+  }
+
+  /** @override */
+  get caption() {
+    return this.player.caption([this.run]);
+  }
+
+  /** @override */
   figure() {
     const { scene } = this.run;
     const { drawing } = this.player.scene;
@@ -73,6 +82,7 @@ export class MapChart extends Chart {
     if (!drawing || this.#axes.key !== scene.dataKey)
       this.#axes = { key: scene.dataKey, layout: scene.map.layout };
     for (const axis of ["xaxis", "yaxis"]) layout[axis].range = [...this.#axes.layout[axis].range];
+    this.applyZoom(layout);
     for (const trace of data) {
       const solid = ["circle", "square", "pentagon"].includes(trace.marker.symbol);
       trace.marker.size = this.pointSize * (solid ? 1 : 1.2); // so that all shapes weigh the same
@@ -88,9 +98,9 @@ export class MapChart extends Chart {
         : { mode: "markers", marker: { symbol: "circle-open", color: colour } };
       data.push({ type: "scatter", name, x: [null], y: [null], ...look });
     }
-    const names = [...scene.classNames, ...this.key.map(({ name }) => name)];
+    const names = [...scene.shortNames, ...this.key.map(({ name }) => name)];
     fitLayout(layout, this, names, this.player.runs.length > 1);
-    return { data, layout: { ...layout, uirevision: scene.dataKey } };
+    return { data, layout };
   }
 
   /** What the marks on this map mean. @returns {{name: string, colour: string, dash?: number[]}[]} */
@@ -105,8 +115,8 @@ export class MapChart extends Chart {
 
   /** @override */
   get painters() {
-    const { arrows, spot } = this.player.scene;
-    const marked = this.#crowded || this.run.batches || arrows || spot || this.#cursor;
+    const { arrows, panel } = this.player.scene;
+    const marked = this.#crowded || this.run.batches || arrows || panel || this.#cursor;
     return { below: this.#colours, above: marked ? this.#marks : undefined };
   }
 
@@ -178,14 +188,16 @@ export class MapChart extends Chart {
       BATCH_COLOUR,
     );
     if (scene.arrows) arrows(pen, area, run, run.weightsAt(moment), scene.colours, theme);
-    if (scene.spot?.run === this.index)
-      crosshair(pen, toPixels(area, scene.spot.x, scene.spot.y), theme);
+    player.board.panel?.mark(pen, this);
     if (this.#cursor) crosshair(pen, this.#cursor, theme);
   }
 
   /** @override @param {number[]} pixel */
   describe(pixel) {
-    return this.describeSpot(toValues(this.area(), pixel));
+    const spot = toValues(this.area(), pixel);
+    const { classNames, shortNames } = this.run.scene;
+    if (spot || String(classNames) === String(shortNames)) return this.describeSpot(spot);
+    return classNames.map((name, k) => [this.player.scene.colours[k], name, ""]); // on the legend
   }
 
   /** Every class's probability at a spot, at the whole step. @param {number[] | null} spot */
@@ -202,20 +214,6 @@ export class MapChart extends Chart {
     ];
   }
 
-  /** plotly covers the page while a button is down, so the release is heard on the window. */
-  #press(/** @type {PointerEvent} */ down) {
-    if (down.button || /** @type {Element} */ (down.target).closest(".modebar")) return;
-    const listening = new AbortController();
-    const release = (/** @type {PointerEvent} */ up) => {
-      listening.abort();
-      const moved = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY);
-      if (up.type === "pointerup" && moved < 8)
-        this.#click(this.pixelOf(down), down.pointerType === "touch");
-    };
-    addEventListener("pointerup", release, { signal: listening.signal });
-    addEventListener("pointercancel", release, { signal: listening.signal });
-  }
-
   /** With the keyboard, the arrow keys move a crosshair and Enter clicks. */
   #key(/** @type {KeyboardEvent} */ event) {
     const nudge = NUDGES[event.key];
@@ -226,20 +224,28 @@ export class MapChart extends Chart {
     const from = this.pointer ?? [area.left + area.width / 2, area.top + area.height / 2];
     const to = from.map((value, i) => value + (nudge?.[i] ?? 0) * (event.shiftKey ? 2 : 10));
     this.point(toValues(area, to) ? to : from);
-    if (!nudge) this.#click(from, false);
+    if (!nudge) this.click(from, false);
     this.player.repaint();
   }
 
-  /** @param {number[]} pixel @param {boolean} touch */
-  #click(pixel, touch) {
+  /** @override */
+  get clicksAtOnce() {
+    const { drawing, panel } = this.player.scene;
+    return drawing || (panel?.kind === "point" && !this.zoom);
+  }
+
+  /** @override @param {number[]} pixel @param {boolean} touch */
+  click(pixel, touch) {
     const area = this.area();
     const spot = toValues(area, pixel);
     if (!spot) return;
-    let [nearest, reach] = [-1, touch ? 20 : this.pointSize / 2 + 4];
-    for (const { x, y, row } of this.run.points) {
+    /** @type {number | null} */
+    let point = null;
+    let reach = touch ? 20 : this.pointSize / 2 + 4;
+    for (const { x, y, id } of this.run.points) {
       const [left, top] = toPixels(area, x, y);
       const distance = Math.hypot(left - pixel[0], top - pixel[1]);
-      if (distance < reach) [nearest, reach] = [row, distance];
+      if (distance < reach) [point, reach] = [id, distance];
     }
     // Digits finer than a pixel would only lengthen the link.
     const sizes = [(area.x[1] - area.x[0]) / area.width, (area.y[1] - area.y[0]) / area.height];
@@ -247,6 +253,10 @@ export class MapChart extends Chart {
       const power = Math.floor(Math.log10(sizes[i]));
       return Number(`${Math.round(value / 10 ** power)}e${power}`);
     });
-    this.player.click({ run: this.index, x, y, row: nearest < 0 ? null : nearest });
+    const { panel } = this.player.scene;
+    const label = (panel?.kind === "point" && panel.sample?.label) || 0;
+    // A click holds for as long as the data does, whichever run is on it by then.
+    const { dataKey } = this.run.scene;
+    this.player.tell("click", { cue: undefined, dataKey, run: this.index, x, y, point, label });
   }
 }

@@ -6,6 +6,30 @@ import { Bitmap } from "./field.js";
 
 const CROWD = 400;
 export const BATCH_COLOUR = "#FF2D95";
+const SHAPES = [..."●■▲◆▼✚★⬟✖✶◀⧓"]; // as near as type gets to the classes' markers
+
+/**
+ * The key that a race's maps share, as type: the classes, then rings and lines of dashes.
+ * @param {import("./player.js").Player} player
+ * @returns {{sign: string, colour: string, name: string, whole?: string}[]}
+ */
+export function keyOf({ scene, board }) {
+  const classes = scene.runs.flatMap(({ shortNames, classNames }) =>
+    shortNames.map((name, k) => ({
+      sign: SHAPES[k],
+      colour: scene.colours[k],
+      name,
+      whole: classNames[k],
+    })),
+  );
+  const marks = board.maps
+    .flatMap(({ key }) => key)
+    .map(({ name, colour, dash }) => {
+      const strokes = dash?.filter((_, i) => i % 2 === 0).map((length) => (length < 4 ? "·" : "–"));
+      return { sign: strokes?.join("").repeat(2) ?? "◯", colour, name };
+    });
+  return [...new Map([...classes, ...marks].map((one) => [one.sign + one.name, one])).values()];
+}
 
 /** @param {Pen} pen @param {Area} area @param {number[]} segments from `borders` */
 export function strokeBorders(pen, { left, top, width, height }, segments) {

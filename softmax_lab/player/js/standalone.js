@@ -5,12 +5,5 @@ import { Player } from "./player.js";
 
 library.Plotly = /** @type {any} */ (window).Plotly;
 const scene = JSON.parse(document.getElementById("scene")?.textContent ?? "");
-const answer = document.querySelector("details");
-const player = new Player(
-  /** @type {HTMLElement} */ (document.getElementById("player")),
-  scene,
-  ({ type, atEnd }) => {
-    if (answer && type === "pause" && atEnd) answer.open = true;
-  },
-);
+const player = new Player(/** @type {HTMLElement} */ (document.getElementById("player")), scene);
 matchMedia("(prefers-color-scheme: dark)").onchange = () => player.refresh();

@@ -9,27 +9,31 @@ export class Timeline {
   playing = false;
   speed = 1;
   calm = true;
+  /** @type {number | null} a time to go to that has yet to be computed */
+  goal = null;
   #second = 0;
   /** @type {Numbers} */ stops = [0];
   /** @type {Numbers} */ #frames = [0];
   /** @type {Numbers} */ #seconds = [0];
   #computing = false;
 
-  /** @param {Pace} pace @param {import("./run.js").Run[]} runs */
-  load(pace, runs) {
+  /** @param {Pace} pace */
+  load(pace) {
     const { from, to, mix } = this.moment;
-    const unfinished = runs.filter((run) => run.scene.computing);
-    const ready = Math.min(...unfinished.map((run) => last(run.clock)));
-    const times = new Set(runs.flatMap((run) => [...run.clock]));
-    this.stops = Float64Array.from(times)
-      .filter((time) => time <= ready)
-      .sort();
+    this.stops = unpack(pace.stops);
     this.#frames = unpack(pace.frames);
     this.#seconds = unpack(pace.seconds);
-    this.#computing = unfinished.length > 0;
+    this.#computing = pace.computing;
     this.calm = pace.calm;
     this.clock = this.stops[floorIndex(this.stops, this.clock)];
     this.#second = this.#secondAt(Math.min(blend(from, to, mix), last(this.stops)));
+    if (this.goal !== null) this.aim(this.goal);
+  }
+
+  /** Go to a time, or as near to it as each slice allows until it is there. @param {number} clock */
+  aim(clock) {
+    this.seek(clock);
+    if (this.#computing && clock > last(this.stops)) this.goal = clock;
   }
 
   get end() {
@@ -70,6 +74,7 @@ export class Timeline {
 
   /** Go to the last stop at or before a time. @param {number} clock */
   seek(clock) {
+    this.goal = null;
     this.clock = this.stops[floorIndex(this.stops, clock)];
     this.#second = this.#secondAt(this.clock);
   }

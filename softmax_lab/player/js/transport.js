@@ -1,4 +1,5 @@
 import { element, label, write } from "./dom.js";
+import { keyOf } from "./marks.js";
 import { count, fill } from "./words.js";
 
 const ICONS = {
@@ -8,21 +9,14 @@ const ICONS = {
   back: "M6 6h2.5v12H6zm13 0v12l-9.5-6z",
   forward: "M18 6h-2.5v12H18zM5 6v12l9.5-6z",
 };
-const SHAPES = [..."●■▲◆▼✚★⬟✖✶◀⧓"]; // as near as type gets to the classes' markers
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 const NOTCHES = 10_000;
 
 /** @param {HTMLElement} button @param {keyof typeof ICONS} name @param {Texts} text */
-export function dress(button, name, text) {
+function dress(button, name, text) {
   if (button.title === text[name]) return;
   button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
   label(button, text[name]);
-}
-
-/** A mark as type: a ring, or a line of these dashes. @param {number[]} [dash] */
-function glyph(dash) {
-  const strokes = dash?.filter((_, i) => i % 2 === 0).map((length) => (length < 4 ? "·" : "–"));
-  return strokes?.join("").repeat(2) ?? "◯";
 }
 
 /** The buttons, the timeline, and the numbers that are always in view. */
@@ -36,6 +30,7 @@ export class Transport {
     return { key, name, value, root: element("div", `lab-readout lab-${key}`, name, value) };
   });
   #key = element("div", "lab-key");
+  #caption = element("b", "lab-frame");
   root = element(
     "div",
     "lab-transport",
@@ -47,7 +42,13 @@ export class Transport {
       this.#slider,
       this.#speed,
     ),
-    element("div", "lab-readouts", ...this.#readouts.map(({ root }) => root), this.#key),
+    element(
+      "div",
+      "lab-readouts",
+      ...this.#readouts.map(({ root }) => root),
+      this.#key,
+      this.#caption,
+    ),
   );
 
   /** @param {import("./player.js").Player} player */
@@ -70,22 +71,19 @@ export class Transport {
     this.#speed.onchange = () => (timeline.speed = Number(this.#speed.value));
   }
 
-  /** Take in a new scene. @param {import("./map.js").MapChart["key"]} marks those on its maps */
-  update(marks) {
-    const { text, pace, runs, by, colours } = this.player.scene;
-    /** @param {string} sign @param {string} colour @param {string} name */
-    const entry = (sign, colour, name) => {
-      const mark = element("b", "", sign);
-      mark.ariaHidden = "true";
-      mark.style.color = colour;
-      return element("span", "", mark, ` ${name}`);
-    };
-    this.#key.hidden = runs.length === 1;
+  /** Take in a new scene. */
+  update() {
+    const { text, pace, runs, by, figure } = this.player.scene;
+    this.root.hidden = !runs.length && !figure?.frames;
+    this.#caption.hidden = !figure;
+    this.#key.hidden = runs.length < 2;
     this.#key.replaceChildren(
-      ...runs[0].classNames.map((name, k) => entry(SHAPES[k], colours[k], name)),
-      ...new Map(
-        marks.map(({ name, colour, dash }) => [name, entry(glyph(dash), colour, name)]),
-      ).values(),
+      ...keyOf(this.player).map(({ sign, colour, name, whole }) => {
+        const mark = element("b", "", sign);
+        mark.ariaHidden = "true";
+        mark.style.color = colour;
+        return Object.assign(element("span", "", mark, ` ${name}`), { title: whole ?? "" });
+      }),
     );
     for (const name of /** @type {const} */ (["restart", "back", "forward"]))
       dress(this.#buttons[name], name, text);
@@ -94,14 +92,16 @@ export class Transport {
     SPEEDS.forEach((speed, i) => (this.#speed.options[i].disabled = !pace.calm && speed > 1));
     for (const { key, name, root } of this.#readouts) {
       write(name, text[key === "step" ? by : `${key}_readout`]);
-      root.hidden = key !== "step" && runs.length > 1; // each map of a race has its own numbers
+      // Each map of a race has its own numbers.
+      root.hidden = key === "step" ? !runs.length : runs.length !== 1;
     }
   }
 
   paint() {
     const { timeline, runs, scene, moment } = this.player;
     dress(this.#play, timeline.playing ? "pause" : "play", scene.text);
-    const figures = runs[0].figures(moment.clock);
+    const figures = runs[0]?.figures(moment.clock) ?? {};
+    write(this.#caption, scene.figure?.frames?.[moment.clock].caption ?? "");
     const values = [
       fill(scene.text.of, { step: count(moment.clock), steps: count(timeline.end) }),
       `${figures.loss} / ${figures.test_loss}`,

@@ -1,7 +1,8 @@
-/** The Scene that scene.py builds, and what the player makes of it. */
+/** The Scene that scene/stage.py builds, and what the player makes of it. */
 
-type Packed = { dtype: "f8" | "i4" | "i2"; bdata: string };
-type Numbers = Float64Array | Int32Array | Int16Array | number[];
+type Packed = { dtype: "f8" | "i4" | "i2" | "u4" | "u2" | "u1"; bdata: string };
+type Unpacked = Float64Array | Int32Array | Int16Array | Uint32Array | Uint16Array | Uint8Array;
+type Numbers = Unpacked | number[];
 type Figure = { data: any[]; layout: any };
 type Texts = Record<string, string>;
 
@@ -15,15 +16,16 @@ type RunScene = {
   note: string;
   map: Figure;
   dataKey: string;
-  rows: Packed;
+  pointIds: Packed;
   classNames: string[];
+  shortNames: string[];
   outputNames: string[];
   model: Model;
   probabilities: boolean;
-  lastStep: number;
-  computing: boolean;
-  references: Reference[];
-  // One entry a snapshot:
+};
+
+/** One entry a snapshot, as far as the run has come. So has every array of a panel. */
+type RunHistory = {
   steps: Packed;
   clock: Packed;
   weights: Packed;
@@ -31,36 +33,78 @@ type RunScene = {
   batches: { size: number; places: Packed } | null;
 };
 
-type Pace = { frames: Packed; seconds: Packed; calm: boolean };
+type Pace = { stops: Packed; frames: Packed; seconds: Packed; calm: boolean; computing: boolean };
 
-/** Obeyed once, when its id is new. "auto" plays unless the viewer prefers reduced motion. */
-type Cue = { id: string; action: "auto" | "play" | "wait" | "end"; from: number };
-type Order = { id: string; format: "png" | "svg" | "gif"; chart: string };
-type Spot = { run: number; x: number; y: number };
+type Strokes = { subplot: number; colour: string; lines: number[][][] };
+type ChapterFigure = Figure & {
+  summary: string;
+  frames?: { caption: string; strokes: Strokes[] }[];
+};
+
+type PanelScene = { run: number; title: string; text: Texts };
+type Sample = {
+  point: number | number[];
+  x: number[];
+  label: number;
+  sentence: string;
+  inputs: string;
+  terms: string[];
+  summed: boolean;
+  losses: Packed;
+  errors: Packed;
+  counts: Packed;
+  gradients: Packed;
+};
+type PointPanelScene = PanelScene & { kind: "point"; sample: Sample | null };
+type WeightsPanelScene = PanelScene & {
+  kind: "weights";
+  rule: string;
+  rates: [number, string][];
+  plain: boolean;
+  terms: string[];
+  gradients: Packed;
+  next: Packed;
+  units: string;
+};
+type ErrorsPanelScene = PanelScene & { kind: "errors"; counts: Packed; recall: Packed };
+
+type Words = {
+  page: string;
+  progress?: { share: number; text: string };
+  answer?: string;
+  verdict?: string;
+  hint?: string;
+  remedy?: { label: string; run: number; link: string };
+};
+
+/** Obeyed once, when its id is new. scene/request.py explains it. */
+type Cue = { id: string; action: "auto" | "play" | "wait" | "end"; start: number | null };
+type Order = { format: "png" | "svg" | "gif"; chart: string };
 
 type Scene = {
-  runs: RunScene[];
+  cue: Cue;
+  drawing: boolean;
+  by: "steps" | "passes";
   colours: string[];
+  text: Texts;
+  runs: RunScene[];
   curves: Record<string, Figure>;
   measure: string;
   heatmaps: Figure | null;
-  pace: Pace;
-  by: "steps" | "passes";
   arrows: boolean;
-  text: Texts;
-  cue: Cue;
-  // Only where a server is listening:
-  inspecting?: boolean;
-  drawing?: boolean;
-  spot?: Spot | null;
-  order?: Order | null;
-  heard?: number;
-  alone?: boolean;
+  figure: ChapterFigure | null;
+  // These grow from slice to slice:
+  histories: RunHistory[];
+  pace: Pace;
+  references: Reference[][];
+  panel: PointPanelScene | WeightsPanelScene | ErrorsPanelScene | null;
+  words: Words;
 };
 
 /** The picture is `mix` of the way from one time to another. Numbers belong to `clock`. */
 type Moment = { clock: number; from: number; to: number; mix: number };
-type Notify = (event: { type: string; [detail: string]: unknown }) => void;
+type PlayerEvent = { type: string; [detail: string]: unknown };
+type Notify = (event: PlayerEvent) => void;
 
 /** A chart's plotting area in CSS pixels, and the values at its edges. */
 type Area = {
@@ -72,14 +116,6 @@ type Area = {
   y: number[];
 };
 type Theme = { ink: string; paper: string; font: string; size: number };
-
-/** What Streamlit hands to a component. */
-type Component = {
-  parentElement: HTMLElement;
-  data: any;
-  setStateValue: (name: string, value: unknown) => void;
-  setTriggerValue: (name: string, value: unknown) => void;
-};
 
 type Pen = CanvasRenderingContext2D;
 type Painter = (pen: Pen, forPicture: boolean) => void;

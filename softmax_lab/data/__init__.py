@@ -1,0 +1,1 @@
+"""From Settings to data: generated, built in or uploaded."""

@@ -1,0 +1,64 @@
+"""The data of a run, with the user's edits applied."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from softmax_core.datasets import THREE_POINTS, Dataset, Split
+from softmax_core.model import Integers
+from softmax_lab.settings import Settings, Spot
+
+if TYPE_CHECKING:
+    from softmax_lab.data.tables import Upload
+
+
+class Refusal(Exception):
+    """Why there is no run: a key of the catalogue, with the values that its text quotes."""
+
+    def __init__(self, key: str, **details: Any) -> None:
+        super().__init__(key)
+        self.key, self.details = key, details
+
+
+@dataclass(frozen=True)
+class Data:
+    key: Hashable  # equal only where the data is
+    split: Split = field(compare=False)
+    point_ids: Integers = field(compare=False)  # the training points' identities
+    label_name: str = ""  # a table's
+    private: bool = False  # an upload stays out of the caches that visitors share
+
+
+def load_data(settings: Settings, upload: "Upload | None" = None) -> Data:
+    label_name = ""
+    if settings.is_table:
+        from softmax_lab.data.tables import table_for  # only tables need pandas
+
+        source = table_for(settings, upload).dataset(settings)
+        label_name = source.label_name
+        # As plain data sets, which mean something where there is no pandas.
+        train, test = (
+            Dataset(part.X, part.y, part.class_names, part.feature_names)
+            for part in source.split(settings.seed)
+        )
+    elif settings.data == "three":
+        train, test = THREE_POINTS, THREE_POINTS.rows(np.arange(0))
+    else:
+        train, test = settings.layout.generate()
+    train, point_ids = _edited(train, settings.edits)
+    owner = upload.secret if upload and settings.data == "upload" else None
+    return Data((settings.data_only, owner), Split(train, test), point_ids, label_name, bool(owner))
+
+
+def _edited(train: Dataset, edits: tuple[Spot | int, ...]) -> tuple[Dataset, Integers]:
+    added = np.array([edit for edit in edits if isinstance(edit, Spot)]).reshape(-1, 3)
+    X = np.vstack([train.X, added[:, : train.X.shape[1]]])
+    y = np.append(train.y, added[:, 2].astype(np.intp))
+    ids = np.append(np.arange(len(train.y)), -1 - np.arange(len(added)))
+    removed = [edit for edit in edits if not isinstance(edit, Spot)]
+    kept = ~np.isin(ids, removed) & (y < train.classes)  # drawn points wait for their class
+    if not kept.any():
+        raise Refusal("notice.no_points")
+    return replace(train, X=X[kept], y=y[kept]), ids[kept]

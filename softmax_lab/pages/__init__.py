@@ -1,1 +1,0 @@
-"""The Streamlit pages, and their parts."""

@@ -1,0 +1,1 @@
+"""Runs as plain data for the player, made with NumPy alone. Start at `stage`."""

@@ -1,0 +1,96 @@
+"""The numbers behind the picture, for every snapshot, so that a panel moves with the run."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from softmax_core.model import Floats
+from softmax_core.runs.metrics import recall
+from softmax_lab.course.worked_examples import follow_sample
+from softmax_lab.scene.experiment import Experiment
+from softmax_lab.scene.names import class_names, lettered
+from softmax_lab.scene.request import Request
+from softmax_lab.scene.style import Scene, packed
+from softmax_lab.settings import Spot, View
+from softmax_lab.text import Text
+from softmax_lab.text.notation import exact, number, term_names
+
+
+def panel_part(experiments: list[Experiment], request: Request) -> Scene | None:
+    view, index, t = request.view, request.focus, Text(request.view.lang)
+    if not (view.panel and view.panel in PANELS and experiments):
+        return None
+    title = lettered(t(f"panel.{view.panel}"), index, len(experiments))
+    with np.errstate(over="ignore", invalid="ignore"):  # the run may have blown up
+        contents = PANELS[view.panel](experiments[index], view, t)
+    words = t.section(view.panel)
+    return {"kind": view.panel, "run": index, "title": title, "text": words, **contents}
+
+
+def _vector(values: Floats) -> str:
+    return f"({', '.join(number(value, 3) for value in values)})"
+
+
+def _point(experiment: Experiment, view: View, t: Text) -> Scene:
+    run, point = experiment.run, view.point
+    train, objective = run.data.train, run.objective
+    counts = np.array([objective.samples if b is None else len(b) for b in run.batches])
+    if isinstance(point, Spot):
+        x, label = np.array(point[: train.X.shape[1]]), min(point.label, train.classes - 1)
+        sentence = t("point.spot", x=_vector(x))
+    elif point is not None and (rows := np.flatnonzero(experiment.data.point_ids == point)).size:
+        x, label = train.X[rows[0]], int(train.y[rows[0]])
+        name = class_names(experiment.settings, train, t)[label]
+        sentence = t("point.sample", x=_vector(x), name=name)
+        counts *= [batch is None or rows[0] in batch for batch in run.batches]
+    else:
+        return {"sample": None}
+    inputs, terms = run.features.inputs(x[None])[:, 0], term_names(run)
+    sample = follow_sample(objective, run.weights, inputs, label)
+    shares = np.divide(counts if objective.summed else 1, np.maximum(counts, 1)) * (counts > 0)
+    return {
+        "sample": {
+            "point": point,
+            "x": x.tolist(),
+            "label": label,
+            "sentence": sentence,
+            "inputs": t("point.inputs", terms=", ".join(terms), values=_vector(inputs)),
+            "terms": terms,
+            "summed": objective.summed,
+            "losses": packed(sample.loss),
+            "errors": packed(sample.errors),
+            "counts": packed(counts, "i4"),  # of the samples in each step; 0 where it is left out
+            "gradients": packed((sample.errors * shares[:, None])[:, :, None] * inputs),
+        }
+    }
+
+
+def _weights(experiment: Experiment, view: View, t: Text) -> Scene:
+    run, recipe = experiment.run, experiment.run.recipe
+    units = t("weights.raw")
+    if recipe.standardise:
+        scalings = zip("₁₂", run.features.centre, run.features.scale, strict=False)
+        formulas = (f"u{j} = (x{j} − {number(m)}) / {number(s)}" for j, m, s in scalings)
+        units = t("weights.standardised", formulas=", ".join(formulas).replace("− −", "+ "))
+    return {
+        "rule": t(f"rule.{recipe.optimizer}", lr="{lr}"),
+        "rates": [(step, exact(rate)) for step, rate in [(0, recipe.lr), *sorted(recipe.changes)]],
+        "plain": recipe.optimizer in ("gd", "minibatch", "sgd"),
+        "terms": [t("weights.bias") if term == "1" else term for term in term_names(run)],
+        "gradients": packed(run.gradients),
+        "next": packed(run.next_weights),
+        "units": units,
+    }
+
+
+def _errors(experiment: Experiment, view: View, t: Text) -> Scene:
+    counts = experiment.run.confusions
+    smallest = np.min_scalar_type(counts.max())
+    return {"counts": packed(counts, f"u{smallest.itemsize}"), "recall": packed(recall(counts))}
+
+
+PANELS: dict[str, Callable[[Experiment, View, Text], Scene]] = {
+    "point": _point,
+    "weights": _weights,
+    "errors": _errors,
+}

@@ -1,0 +1,111 @@
+"""The parts of a Scene that show its runs: the charts, and the histories that move on them."""
+
+import numpy as np
+
+from softmax_core.model import Integers
+from softmax_core.runs import Run
+from softmax_lab.course.lessons import LESSONS
+from softmax_lab.scene import curves, maps, pacing
+from softmax_lab.scene.experiment import Experiment
+from softmax_lab.scene.names import class_names, namer, run_titles, shortened
+from softmax_lab.scene.request import Request
+from softmax_lab.scene.style import RUN_COLOURS, Scene, packed
+from softmax_lab.settings import Settings, View
+from softmax_lab.settings.link import write_link
+from softmax_lab.text import Text
+
+
+def chart_parts(experiments: list[Experiment], request: Request) -> Scene:
+    view, t = request.view, Text(request.view.lang)
+    titles = run_titles([experiment.settings for experiment in experiments], t)
+    runs = [
+        {"title": title, "colour": colour, **_run_part(experiment, t)}
+        for experiment, title, colour in zip(experiments, titles, RUN_COLOURS, strict=False)
+    ]
+    measure, heatmaps = _measure(request), None
+    if len(runs) == 1:
+        figures = curves.run_curves(experiments[0].run, t, view.by)
+        titles = maps.output_names(runs[0]["shortNames"], runs[0]["probabilities"])
+        heatmaps = maps.heatmaps_figure(titles)
+    else:
+        figures = curves.race_curves(titles, measure, t, view.by) if runs else {}
+    if view.panel == "weights" and runs:
+        focus, names = request.focus, runs[request.focus]["shortNames"]
+        figures["weights"] = curves.weight_curves(experiments[focus].run, focus, names, t, view.by)
+    return {"runs": runs, "curves": figures, "measure": measure, "heatmaps": heatmaps}
+
+
+def history_parts(experiments: list[Experiment], request: Request) -> Scene:
+    by, race, measure = request.view.by, len(experiments) > 1, _measure(request)
+    histories = []
+    for experiment in experiments:
+        run = experiment.run
+        values = curves.series(run, per_sample=race, extra=measure)
+        histories.append(
+            {
+                "steps": packed(run.steps, "i4"),
+                "clock": packed(pacing.clock(run, run.steps, by)),
+                "weights": packed(run.weights),
+                "series": {name: packed(value) for name, value in values.items()},
+                "batches": _batches(run, experiment.data.point_ids),
+            }
+        )
+    return {"histories": histories} | ({"pace": pacing.pace(experiments, by)} if histories else {})
+
+
+def data_key(settings: Settings) -> str:
+    """While this stays the same, points keep their identities and the map keeps its zoom."""
+    return write_link(settings.data_only.without("edits"), View())
+
+
+def _measure(request: Request) -> str:
+    """What the curves open on."""
+    view = request.view
+    if view.page == "lessons":
+        return LESSONS[view.lesson].measure
+    mixed = len({entry.settings.loss for entry in request.entries}) > 1
+    return "recall" if mixed else "loss"  # two kinds of loss have no common scale
+
+
+def _run_part(experiment: Experiment, t: Text) -> Scene:
+    run, settings, ids = experiment.run, experiment.settings, experiment.data.point_ids
+    train, names = run.data.train, class_names(settings, run.data.train, t)
+    rows = maps.drawn_rows(train, ids)
+    probabilities = run.recipe.loss == "softmax"
+    notes = []
+    if len(rows) < len(train.y):
+        notes.append(t("map.sample", drawn=len(rows), points=len(train.y)))
+    if not probabilities:
+        notes.append(t("map.scores"))
+    return {
+        "map": maps.map_figure(
+            train,
+            rows,
+            shortened(names),
+            list(map(namer(settings, t), train.feature_names)),
+            equal_scales=not settings.is_table and settings.stretch == 1,
+            with_origin=not settings.is_table,
+        ),
+        "dataKey": data_key(settings),
+        "pointIds": packed(ids[rows], "i4"),
+        "classNames": names,
+        "shortNames": shortened(names),
+        "outputNames": maps.output_names(names, probabilities),
+        "note": " ".join(notes),
+        "model": maps.model_of(run.features),
+        "probabilities": probabilities,
+    }
+
+
+def _batches(run: Run, point_ids: Integers) -> Scene | None:
+    """Each snapshot's batch, as places among the drawn points; −1 for a point not drawn."""
+    if run.recipe.batch_size is None:
+        return None
+    rows = maps.drawn_rows(run.data.train, point_ids)
+    place = np.full(run.objective.samples, -1)
+    place[rows] = np.arange(len(rows))
+    table = np.full((len(run.batches), min(run.recipe.batch_size, len(place))), -1)
+    for row, batch in zip(table, run.batches, strict=True):
+        assert batch is not None
+        row[: len(batch)] = place[batch]
+    return {"size": table.shape[1], "places": packed(table, "i2")}

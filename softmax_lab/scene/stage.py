@@ -1,0 +1,135 @@
+"""From a Request to its Scene, in slices: the one way from a click to a picture.
+
+A Scene is plain data, whose shape player/js/types.d.ts spells out. The first slice has all its
+parts, and each later one those that have changed. The work yields None every few milliseconds,
+so that a host can let other work run, or drop this.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from time import perf_counter
+
+from softmax_core.diagnosis import diagnosing, racing_rates
+from softmax_lab.course.lessons import LESSONS
+from softmax_lab.scene import pacing, references
+from softmax_lab.scene.chapters import figure_parts
+from softmax_lab.scene.experiment import Experiment, Shelf
+from softmax_lab.scene.panels import panel_part
+from softmax_lab.scene.request import Request
+from softmax_lab.scene.runs import chart_parts, history_parts
+from softmax_lab.scene.style import COLOURS, Scene
+from softmax_lab.scene.words import diagnosed, words_part
+from softmax_lab.settings import View
+from softmax_lab.text import Text
+
+FIRST_STEPS = 0.003  # seconds of training that playback starts on
+PATIENCE = 0.25  # seconds that the first slice waits for the step at which it is to start
+EVERY = 0.5  # seconds between slices
+
+
+class Stage:
+    """One viewer's runs. It holds them, so that another view of them trains nothing again."""
+
+    def __init__(self, shelf: Shelf | None = None) -> None:
+        self._shelf = shelf or Shelf()
+        self._experiments: list[Experiment] = []
+
+    def take_up(self, request: Request) -> list[Experiment]:
+        experiments = [Experiment(entry, self._shelf) for entry in request.entries]
+        for experiment in experiments:
+            experiment.begin(FIRST_STEPS / len(experiments))
+        self._experiments = experiments
+        return experiments
+
+    def slices(self, request: Request) -> Iterator[Scene | None]:
+        experiments = self.take_up(request)
+        request = replace(request, view=_staged(request))
+        still = _still_parts(request, experiments)
+        sent: Scene = {}
+
+        def news() -> Scene:
+            scene = still | _growing_parts(request, experiments)
+            changed = {key: part for key, part in scene.items() if sent.get(key, ...) != part}
+            sent.update(changed)
+            return changed
+
+        due = perf_counter() + PATIENCE
+        for _ in _work(request, experiments):
+            if perf_counter() > due or (not sent and _can_start(request, experiments)):
+                yield news()
+                due = perf_counter() + EVERY
+            else:
+                yield None
+        yield news()
+
+    def race(self, request: Request) -> Iterator[Scene | None]:
+        """Find three rates for the run of the controls. The player sends them back as an event."""
+        (experiment,) = (one for one in self.take_up(request) if one.settings == request.settings)
+        yield from experiment.studying("rates", racing_rates)
+        rates = experiment.findings["rates"]
+        yield {"event": {"type": "race", "cue": request.cue.id, "rates": rates}}
+
+
+def whole_scene(request: Request) -> Scene:
+    """All the slices at once, for a host that can wait."""
+    return {key: part for one in Stage().slices(request) if one for key, part in one.items()}
+
+
+def in_turns(*works: Iterator[None]) -> Iterator[None]:
+    waiting = deque(works)
+    while waiting:
+        with suppress(StopIteration):
+            next(work := waiting.popleft())
+            waiting.append(work)
+            yield
+
+
+def _work(request: Request, experiments: list[Experiment]) -> Iterator[None]:
+    if any(experiment.computing for experiment in experiments):
+        yield  # the first picture goes ahead of all else
+    yield from in_turns(
+        *(experiment.training() for experiment in experiments),
+        *(references.finding(experiment, request.view) for experiment in experiments),
+    )
+    if (index := diagnosed(request)) is not None and not experiments[index].stopped:
+        yield from experiments[index].studying("diagnosis", diagnosing)
+
+
+def _can_start(request: Request, experiments: list[Experiment]) -> bool:
+    start = float("inf") if request.cue.action == "end" else request.cue.start or 0
+    return pacing.computed(experiments, request.view.by) >= start
+
+
+def _staged(request: Request) -> View:
+    """A lesson or chapter has its own way to look at its runs."""
+    view = request.view
+    if view.page == "lessons":
+        return LESSONS[view.lesson].staged(request.settings, view)
+    if view.page == "derivation":
+        return replace(view, panel=None, refs=(), by="passes")
+    return view
+
+
+def _still_parts(request: Request, experiments: list[Experiment]) -> Scene:
+    t = Text(request.view.lang)
+    return {
+        "cue": request.cue._asdict(),
+        "drawing": request.drawing,
+        "by": request.view.by,
+        "arrows": request.view.panel in ("weights", "worked"),
+        "colours": COLOURS,
+        "text": t.section("player") | t.section("measure"),
+        **chart_parts(experiments, request),
+        **figure_parts(request.view),
+    }
+
+
+def _growing_parts(request: Request, experiments: list[Experiment]) -> Scene:
+    return {
+        **history_parts(experiments, request),
+        "references": [references.drawn(e, request.view, len(experiments)) for e in experiments],
+        "panel": panel_part(experiments, request),
+        "words": words_part(experiments, request),
+    }

@@ -1,0 +1,45 @@
+"""The main page: controls on the left, the run in the middle, and a word on how it went."""
+
+import streamlit as st
+
+from softmax_lab.settings import options
+from softmax_lab.ui.markup import say
+from softmax_lab.ui.panels.compare import runs_to_show, show_compare
+from softmax_lab.ui.panels.export_panel import show_export_menu
+from softmax_lab.ui.panels.own_data import show_preview, show_refused_file
+from softmax_lab.ui.panels.sidebar import show_sidebar
+from softmax_lab.ui.session import Session
+from softmax_lab.ui.stage import request_scene, show_player
+from softmax_lab.ui.widgets import is_unfolded, segments
+
+
+def show_playground(session: Session) -> None:
+    t, view = session.t, session.view
+    hidden = ["export"] if session.settings.is_table else ["export", "table"]
+    panels = {name: t(f"panel.{name}") for name in options("panel") if name not in hidden}
+    panel = view.panel if view.panel in panels else None
+    if view.present or not is_unfolded("draw"):
+        session.tool = None
+
+    with st.container(key="notices"):
+        runs = runs_to_show(session)
+        request_scene(session, runs, "auto" if view.autoplay else "wait")
+        show_refused_file(session)
+        if session.settings not in runs:
+            say(t("compare.full"), "notice")
+
+    with st.container(key="stage", horizontal=True):
+        show_player()
+        if panel == "table":
+            with st.container(key="panel"):
+                show_preview(session)
+    if not view.present or view.panel:
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            segments(session, "panel", panel, panels, lambda name: session.look(panel=name))
+            show_export_menu(session)
+    with st.container(key="drawer"):
+        if panel == "compare":
+            show_compare(session)
+    if not view.present:
+        with st.sidebar:
+            show_sidebar(session)

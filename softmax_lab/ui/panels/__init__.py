@@ -1,0 +1,1 @@
+"""Groups of controls that the pages are made of."""

@@ -1,0 +1,43 @@
+"""The Export menu. A worker or the player makes each file, and the page then saves it."""
+
+import streamlit as st
+
+from softmax_lab.exports.files import file_of_run, recording
+from softmax_lab.exports.numbers import fits_an_upload
+from softmax_lab.settings import LETTERS
+from softmax_lab.ui.session import Session
+
+
+def show_export_menu(session: Session) -> None:
+    t, request = session.t, session.request
+    runs = len(request.entries)
+    if not runs:
+        return
+    charts = {f"map{i}": f"{t('export.map')} {LETTERS[i] * (runs > 1)}" for i in range(runs)}
+    charts |= {name: t(f"export.{name}") for name in ["curves", "heatmaps"][: 1 + (runs == 1)]}
+    labels = {kind: t(f"export.{kind}") for kind in ("html", "gif")}
+    for picture in "png", "svg":
+        labels |= {f"{picture} {key}": f"{picture.upper()}: {name}" for key, name in charts.items()}
+    whole = fits_an_upload(request.entries[request.focus].data.split)
+    for kind in "data", "history", "weights", "notebook":
+        label = t("export.train_only" if kind == "data" and not whole else f"export.{kind}")
+        labels[kind] = f"{label} ({LETTERS[request.focus]})" if runs > 1 else label
+
+    key = f"export-{hash(tuple(labels.values()))}"
+    st.menu_button(
+        t("panel.export"),
+        list(labels),
+        key=key,
+        icon=":material/download:",
+        format_func=labels.__getitem__,
+        on_click=lambda: _export(session, *st.session_state[key].split()),
+    )
+
+
+def _export(session: Session, kind: str, chart: str = "") -> None:
+    if kind in ("png", "svg", "gif"):
+        session.channel.tell({"order": {"format": kind, "chart": chart}})
+    elif kind == "html":
+        session.channel.start(kind, recording, session.request)
+    else:
+        session.channel.start(kind, file_of_run, session.request, kind)

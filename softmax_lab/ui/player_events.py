@@ -1,0 +1,103 @@
+"""What the page and its player tell us. Events name things by what stays true."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from softmax_lab.exports.files import file_message
+from softmax_lab.exports.gif import looping_gif
+from softmax_lab.scene.runs import data_key
+from softmax_lab.settings import LETTERS, Spot
+from softmax_lab.settings.link import read_link
+from softmax_lab.ui import uploads
+from softmax_lab.ui.components import page_events
+from softmax_lab.ui.pages.derivation import turn_chapter
+from softmax_lab.ui.pages.lessons import turn_lesson
+from softmax_lab.ui.panels.drawing import apply_tool
+from softmax_lab.ui.session import Pause, Session
+
+Event = dict[str, Any]
+
+TURNS = {"derivation": turn_chapter, "lessons": turn_lesson}
+
+
+def hear(session: Session) -> None:
+    for event in page_events():
+        if event["serial"] > session.heard:
+            session.heard = event["serial"]
+            # One with an old cue speaks of runs that have gone.
+            if event.get("cue", session.playback.cue.id) == session.playback.cue.id:
+                HANDLERS[event["type"]](session, event)
+
+
+def _opened(session: Session, event: Event) -> None:
+    """Back, Forward, or a page that has connected again."""
+    session.open_link(event["query"])
+    session.upload = session.upload or uploads.take_back(event["upload"])
+
+
+def _turned(session: Session, event: Event) -> None:
+    if turn := TURNS.get(session.view.page):
+        turn(session, event["by"])
+
+
+def _played(session: Session, event: Event) -> None:
+    view, playing = session.view, event["type"] == "play"
+    session.playback.pause = None if playing else Pause(event["clock"], event["steps"])
+    if view.page == "lessons" and view.stage != "answer" and (playing or event["atEnd"]):
+        session.look(stage="play" if playing else "answer")
+        session.playback.occasion = None  # the player is there already
+
+
+def _stopped(session: Session, event: Event) -> None:
+    runs = (entry.settings for entry in session.request.entries)
+    session.playback.stops = dict(zip(runs, event["steps"], strict=False))
+
+
+def _clicked(session: Session, event: Event) -> None:
+    run, view = event["run"], session.view
+    shown = [data_key(entry.settings) for entry in session.request.entries]
+    if view.page != "playground" or shown[run : run + 1] != [event["dataKey"]]:
+        return
+    spot = Spot(float(event["x"]), float(event["y"]), event["label"])
+    if session.tool:
+        apply_tool(session, spot, event["point"])
+        return
+    if len(shown) > 1:
+        session.look(focus=LETTERS[run])
+    if len(shown) == 1 or view.panel in (None, "point"):  # in a race, an open panel stays
+        session.look(panel="point", point=spot if event["point"] is None else event["point"])
+
+
+def _remedied(session: Session, event: Event) -> None:
+    """The run that was diagnosed is replaced, be it pinned or that of the controls."""
+    for entry in session.request.entries[event["run"] : event["run"] + 1]:
+        old, new = entry.settings, read_link(event["link"]).settings
+        pins = (new if pin == old else pin for pin in session.view.pins)
+        session.look(pins=tuple(dict.fromkeys(pins)))
+        if session.settings == old:
+            session.settings = new
+
+
+def _raced(session: Session, event: Event) -> None:
+    pins = [replace(session.settings, lr=float(rate), changes=()) for rate in event["rates"]]
+    session.settings = pins[1]
+    session.look(pins=tuple(dict.fromkeys(pins)), focus=None)
+
+
+def _filmed(session: Session, event: Event) -> None:
+    gif = looping_gif(event["frames"], event["seconds"])
+    session.channel.tell(file_message("softmax-run.gif", gif))
+
+
+HANDLERS: dict[str, Callable[[Session, Event], None]] = {
+    "open": _opened,
+    "turn": _turned,
+    "play": _played,
+    "pause": _played,
+    "stop": _stopped,
+    "click": _clicked,
+    "remedy": _remedied,
+    "race": _raced,
+    "film": _filmed,
+}

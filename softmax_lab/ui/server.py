@@ -1,0 +1,103 @@
+"""What the app adds to Streamlit's server: its scripts, the player's channel, and a warm start."""
+
+import asyncio
+import gc
+import gzip
+import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from softmax_lab.player import assets
+from softmax_lab.ui import channel, room, scheduler, uploads
+from softmax_lab.ui.streamlit_markup import LATE_MODULES
+
+
+@cache
+def scripts() -> dict[str, bytes]:
+    return assets.scripts() | assets.modules_in(Path(__file__).parent / "js")
+
+
+@cache
+def scripts_folder() -> str:
+    """Where the scripts are served. It is named by their content, so browsers may keep them."""
+    return "lab/" + hashlib.sha256(b"".join(scripts().values())).hexdigest()[:8]
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    return gzip.compress(scripts()[name], 6)
+
+
+async def _script(request: Request) -> Response:
+    name = request.path_params["name"] + ".js"
+    if name not in scripts():
+        return Response(status_code=404)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(scripts()[name], headers=headers, media_type="text/javascript")
+    headers["Content-Encoding"] = "gzip"
+    return Response(_compressed(name), headers=headers, media_type="text/javascript")
+
+
+ROUTES = [
+    Route("/{base:path}lab/{version}/{name}.js", _script),
+    WebSocketRoute("/{base:path}lab/channel", channel.connect),
+]
+
+
+def _announcing_scripts(app: ASGIApp) -> ASGIApp:
+    """Lets the browser fetch what the first picture needs while it is still starting Streamlit."""
+    streamlits = Path(st.__file__).parent / "static" / "static" / "js"
+    modules = [
+        f"static/js/{path.name}"
+        for name in LATE_MODULES
+        for path in streamlits.glob(f"{name}.*.js")
+    ]
+    ours = scripts().keys() - {assets.PLOTLY, "standalone.js"}
+    modules += [f"{scripts_folder()}/{name}" for name in sorted(ours)]
+    hints = ", ".join(f"<{module}>; rel=modulepreload" for module in modules).encode()
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_hints(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], (b"link", hints)]
+            await send(message)
+
+        is_page = scope["type"] == "http" and scope["path"].endswith("/")
+        await app(scope, receive, send_with_hints if is_page else send)
+
+    return serve
+
+
+MIDDLEWARE = [Middleware(_announcing_scripts)]
+
+
+async def _sweep_uploads() -> None:
+    while True:
+        await asyncio.sleep(uploads.SWEEP_SECONDS)
+        uploads.sweep()
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    MultiPartParser.spool_max_size = 0  # no limit; else an upload over 1 MB goes through the disk
+    scheduler.running_workers()
+    for name in scripts():
+        _compressed(name)
+    gc.freeze()  # the libraries stay for good, so the collector need not look at them again
+    gc.set_threshold(2000)  # by default, a class would stall for it every few seconds
+    if url := room.room_url():
+        print(f"\n  The room opens: {url}", flush=True)
+    sweeping = asyncio.create_task(_sweep_uploads())
+    yield
+    sweeping.cancel()

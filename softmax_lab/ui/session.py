@@ -1,0 +1,120 @@
+"""One visitor. Settings and View are the URL; the rest is what a link cannot or need not hold."""
+
+import uuid
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from softmax_lab.data.tables import Upload
+from softmax_lab.scene.request import Cue, Request
+from softmax_lab.settings import TABLE_CHOICES, View
+from softmax_lab.settings.link import read_link, starting_settings, write_link
+from softmax_lab.text import Text
+from softmax_lab.ui import uploads
+from softmax_lab.ui.channel import Channel
+
+OF_THE_PLAYGROUND = "pins", "focus", "point", "refs", "by", "panel"  # fields of View
+
+
+class Pause(NamedTuple):
+    clock: float
+    steps: list[int]  # that each run shows
+
+
+class Playback:
+    """What we have asked of the player, and what it has told us."""
+
+    def __init__(self) -> None:
+        self.occasion: tuple[Hashable, Hashable] | None = None  # the place and the runs last cued
+        self.stops: dict[Hashable, int] = {}  # the runs that the user has stopped, and where
+        self.start("auto")
+
+    def start(self, action: str, clock: float | None = 0) -> None:
+        """This cue holds for whatever is shown next."""
+        self.cue = Cue(uuid.uuid4().hex, action, clock)
+        self.pause: Pause | None = None
+        self.occasion = None
+
+
+class Session:
+    def __init__(self, query: str) -> None:
+        self.channel = Channel(self._leave)
+        self.playback = Playback()
+        self.heard = 0  # the serial number of the page's latest event
+        self.upload: Upload | None = None
+        self.refused: tuple[Upload, Exception] | None = None
+        self.tool: str | None = None  # for drawing
+        self.pen = 0  # the class that is drawn
+        self.open_link(query)
+
+    @property
+    def t(self) -> Text:
+        return Text(self.view.lang)
+
+    @property
+    def request(self) -> Request:
+        """What is on screen."""
+        return self.channel.request or Request()
+
+    def open_link(self, query: str) -> None:
+        self.settings, self.view, self._bad_keys = read_link(query)
+        self._opened: str | None = self.link
+
+    @property
+    def link(self) -> str:
+        return write_link(self.settings, self.view)
+
+    def new_link(self) -> str | None:
+        """None while the URL that was opened still says it all."""
+        if (link := self.link) == self._opened:
+            return None
+        self._opened = None
+        return link
+
+    @property
+    def bad_keys(self) -> list[str]:
+        return self._bad_keys if self._opened is not None else []
+
+    def change(self, **changes: Any) -> None:
+        before, self.settings = self.settings, self.settings.changed(**changes)
+        if self.upload and before.data != self.settings.data:
+            if before.data == "upload" and self.upload.suits(before):
+                self.upload.choices = {name: getattr(before, name) for name in TABLE_CHOICES}
+            elif self.settings.data == "upload":
+                self.settings = replace(self.settings, **self.upload.choices)
+        if before.data_only != self.settings.data_only:
+            self.look(point=None)
+        self.look(focus=None)
+
+    def look(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+
+    def open_page(self, page: str, **changes: Any) -> None:
+        """A lesson has settings of its own, so the playground's wait in the link meanwhile."""
+        if self.view.page == "lessons":
+            self.settings, before, _ = read_link(self.view.playground)
+            self.look(playground="", **_playgrounds(before))
+        self.look(page=page, **{"stage": View.stage, **changes})
+        if page == "lessons":
+            aside = write_link(self.settings, View(**_playgrounds(self.view)))
+            self.look(playground=aside, **_playgrounds(View()))
+            self.settings = starting_settings(self.view)
+        self.tool = None
+
+    def _leave(self) -> None:
+        if self.upload:
+            uploads.put_aside(self.upload)
+        self.upload = self.refused = None
+
+
+def _playgrounds(view: View) -> dict[str, Any]:
+    return {name: getattr(view, name) for name in OF_THE_PLAYGROUND}
+
+
+def current_session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state.session = Session(urlencode(st.query_params.to_dict()))
+    return st.session_state.session
