@@ -7,6 +7,10 @@ if TYPE_CHECKING:
 
 __all__ = ["SoftmaxRegression"]
 
+# Until it has freed one large piece of memory, glibc hands a step's arrays back to the system
+# after every step, which doubles the step's time.
+bytes(4_000_000)
+
 
 def __getattr__(name: str) -> Any:
     """The classifier brings in scikit-learn, which costs a second and 150 MB: only on demand."""

@@ -18,9 +18,9 @@ def cross_entropy(scores: Floats, targets: Floats) -> tuple[Any, Floats]:
     """J = −Σ_i Σ_k y_k log P(y=k|x), and ∂J/∂z_k = P(y=k|x) − y_k"""
     P, Y = softmax(scores), targets
     # A tiny P rounds to 0, so take its log from the scores: P = max P × exp(z − max z).
-    shifted = scores - scores.max(CLASSES, keepdims=True)
-    log_P = np.log(P.max(CLASSES, keepdims=True)) + shifted
-    return 0 - (Y * log_P).sum(axis=(-2, -1)), P - Y  # a bare minus could give −0
+    true_scores = (Y * scores).sum(CLASSES)
+    log_likelihoods = np.log(P.max(CLASSES)) + (true_scores - scores.max(CLASSES))
+    return 0 - log_likelihoods.sum(axis=-1), P - Y  # a bare minus could give −0
 
 
 def squared_error(scores: Floats, targets: Floats) -> tuple[Any, Floats]:

@@ -55,7 +55,8 @@ class Newton(GradientDescent):
         elif self.unknowns <= MOST_SOLVED_DIRECTLY:
             move = self.solve(self.hessian(self.probabilities(here)), here)
         else:
-            move = conjugate_gradients(self.hessian_times(here), self.slope(here))
+            P = self.probabilities(here)
+            move = conjugate_gradients(self.hessian_times(P), self.slope(here), self.diagonal(P))
         return line_search(self.objective, here, move @ self.basis.T, self.rounding(here))
 
     def probabilities(self, here: Position) -> list[Floats]:
@@ -81,9 +82,9 @@ class Newton(GradientDescent):
         move[:-1] = np.linalg.solve(hessian, slope[:-1].ravel()).reshape(move[:-1].shape)
         return move - move.sum(axis=0) / len(move)
 
-    def hessian_times(self, here: Position) -> Callable[[Floats], Floats]:
+    def hessian_times(self, probabilities: list[Floats]) -> Callable[[Floats], Floats]:
         """v ↦ H v, without writing H out."""
-        blocks = list(zip(self.probabilities(here), self.inputs, strict=True))
+        blocks = list(zip(probabilities, self.inputs, strict=True))
 
         def times(move: Floats) -> Floats:
             bend = np.zeros_like(move)
@@ -93,6 +94,14 @@ class Newton(GradientDescent):
             return bend / self.objective.samples + move @ self.penalty + RIDGE * move
 
         return times
+
+    def diagonal(self, probabilities: list[Floats]) -> Floats:
+        """About H's diagonal, averaged over the classes."""
+        diagonal = self.penalty.diagonal() + RIDGE
+        for P, inputs in zip(probabilities, self.inputs, strict=True):
+            doubt = (P * (1 - P)).sum(axis=0) / self.free
+            diagonal += inputs**2 @ doubt / self.objective.samples
+        return diagonal
 
     def has_optimum(self, here: Position) -> bool:
         """Where the loss has levelled off: is this a minimum, or a slope that never ends?"""
@@ -161,7 +170,10 @@ def whitening(objective: Objective, sizes: Floats) -> Floats:
         squares, directions = roots**2, transposed.T
     variances = squares / objective.samples
     distinct = variances > 1e-26  # the rest repeat other features, but for rounding
-    return basis @ directions[:, distinct] / np.sqrt(variances[distinct])
+    basis = basis @ directions[:, distinct] / np.sqrt(variances[distinct])
+    if objective.l2:  # turn it so that the penalty is diagonal, too
+        basis = basis @ np.linalg.eigh(basis.T * objective.penalties @ basis).eigenvectors
+    return basis
 
 
 def line_search(objective: Objective, here: Position, move: Floats, blur: float = 0.0) -> Position:
@@ -188,18 +200,24 @@ def line_search(objective: Objective, here: Position, move: Floats, blur: float 
     return there
 
 
-def conjugate_gradients(times: Callable[[Floats], Floats], target: Floats) -> Floats:
-    """Solve H x = target from products with H alone, more exactly as the target gets small."""
-    solution, residual, direction = np.zeros_like(target), target, target
-    size = np.vdot(residual, residual)
-    enough = size * min(0.1, size**0.25)
+def conjugate_gradients(
+    times: Callable[[Floats], Floats], target: Floats, diagonal: Floats
+) -> Floats:
+    """Solve H x = target from products with H alone, more exactly as the target gets small.
+
+    Dividing by H's rough diagonal (preconditioning) makes for fewer products.
+    """
+    solution, residual, direction = np.zeros_like(target), target, target / diagonal
+    size, square = np.vdot(residual, direction), np.vdot(target, target)
+    enough = square * min(0.1, square**0.25)
     for _ in range(2 * target.size):
-        if size <= enough:
+        if np.vdot(residual, residual) <= enough:
             break
         bent = times(direction)
         length = size / np.vdot(direction, bent)
         solution += length * direction
         residual = residual - length * bent
-        size, previous = np.vdot(residual, residual), size
-        direction = residual + size / previous * direction
+        evened = residual / diagonal
+        size, previous = np.vdot(residual, evened), size
+        direction = evened + size / previous * direction
     return solution

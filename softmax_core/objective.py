@@ -7,7 +7,7 @@ import numpy as np
 from softmax_core.losses import Loss, cross_entropy, loss_and_gradient
 from softmax_core.model import Floats, Integers, one_hot
 
-BLOCK = 30_000  # this many scores stay in the processor's cache
+BLOCK = 60_000  # this many scores stay in the processor's cache
 
 
 class Position(NamedTuple):

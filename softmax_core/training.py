@@ -68,7 +68,7 @@ def descend(
             whole = None
         if step and whole and not math.isfinite(whole.loss):
             return
-        yield Position(here.weights, whole.loss if whole else math.nan, here.gradient, here.batch)
+        yield here if here is whole else here._replace(loss=whole.loss if whole else math.nan)
         if whole and blown_up(whole.loss, objective):
             return
         if whole and tol and optimizer.steepness(whole) <= tol:

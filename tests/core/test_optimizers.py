@@ -98,12 +98,13 @@ def test_newtons_hessian_agrees_with_finite_differences(bias, l2, reduction):
     white, move = np.random.default_rng(0).normal(size=(2, 3, 2 + bias))
     here = problem.at(white @ newton.basis.T)
     full = finite_differences(lambda w: newton.slope(problem.at(w @ newton.basis.T)), white)
-    assert_allclose(newton.hessian_times(here)(move), np.tensordot(full, move), atol=1e-8)
+    probabilities = newton.probabilities(here)
+    assert_allclose(newton.hessian_times(probabilities)(move), np.tensordot(full, move), atol=1e-8)
 
     # The written-out Hessian moves all classes but the last, and then centres them.
     centring = (np.eye(3) - 1 / 3)[:2]
     held = np.einsum("ak,kilj,bl->aibj", centring, full, centring).reshape(newton.unknowns, -1)
-    hessian = newton.hessian(newton.probabilities(here))
+    hessian = newton.hessian(probabilities)
     assert_allclose(hessian, held + RIDGE * np.eye(len(held)), atol=1e-8)
 
 
@@ -118,5 +119,5 @@ def test_newton_solves_least_squares_in_one_step(l2):
 def test_conjugate_gradients_solve_closely_when_the_target_is_small():
     random = np.random.default_rng(0)
     root, target = random.normal(size=(20, 8)), 1e-20 * random.normal(size=8)
-    solution = conjugate_gradients(lambda x: root.T @ root @ x, target)
+    solution = conjugate_gradients(lambda x: root.T @ root @ x, target, (root**2).sum(axis=0))
     assert_allclose(solution, np.linalg.solve(root.T @ root, target), rtol=1e-3)
