@@ -1,27 +1,31 @@
-"""SoftmaxRegression.fit, with its checks and history, against scikit-learn and others."""
+"""SoftmaxRegression.fit, with its checks and history, against scikit-learn. One thread each."""
 
+import math
+import tracemalloc
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from importlib.util import find_spec
 from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn._loss import HalfBinomialLoss, HalfMultinomialLoss
 from sklearn.datasets import load_digits
-from sklearn.linear_model import LogisticRegression
 from sklearn.linear_model._linear_loss import LinearModelLoss
-from threadpoolctl import ThreadpoolController
+from sklearn.metrics import log_loss
+from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
 
 from benchmarks.report import ms, quickest, row, table
 from softmax_core import SoftmaxRegression
 from softmax_core.datasets import Layout
 from softmax_core.model import Floats, Integers, as_inputs
 from softmax_core.objective import Objective
+from softmax_core.runs.references import logistic_regression
 
-ROUNDING = 3e-16  # of a loss below 1
-BLAS = ThreadpoolController()
+ROUNDING = 1e-15  # of a loss near 1
+PASSES = 5
+SHAPE = "points × features × classes"
 
 
 class Problem(NamedTuple):
@@ -33,14 +37,25 @@ class Problem(NamedTuple):
     rate: float = 0.05
 
 
+def blobs(points: int, features: int, classes: int, l2: float = 0.0) -> Problem:
+    """Classes that overlap about as much with any number of features."""
+    random = np.random.default_rng(0)
+    y = random.permutation(points) % classes
+    centres = random.normal(scale=2 / math.sqrt(features), size=(classes, features))
+    X = centres[y] + random.normal(size=(points, features))
+    return Problem(f"{points:,} × {features:,} × {classes}", X, y, classes, l2)
+
+
 def problems() -> Iterator[Problem]:
     for points in 300, 3000, 100_000, 1_000_000:
         for classes in 2, 3, 12:
             train = Layout(classes=classes, points=points // classes, spread=1.2).generate().train
             order = np.random.default_rng(0).permutation(len(train.y))
-            yield Problem(f"{points:,} × {classes}", train.X[order], train.y[order], classes)
+            yield Problem(f"{points:,} × 2 × {classes}", train.X[order], train.y[order], classes)
     X, y = load_digits(return_X_y=True)
     yield Problem("digits", X, y, 10, l2=0.01, rate=0.002)
+    yield blobs(20_000, 20, 5)
+    yield blobs(2000, 200, 4, l2=0.01)
 
 
 def both_rows(vector: Floats) -> Floats:
@@ -51,11 +66,6 @@ def both_rows(vector: Floats) -> Floats:
 def our_descent(p: Problem, steps: int) -> Floats:
     model = SoftmaxRegression("gd", p.rate, steps, tol=0, l2=p.l2).fit(p.X, p.y)
     return np.column_stack([model.coef_, model.intercept_])
-
-
-def on_one_core(p: Problem, steps: int) -> Floats:
-    with BLAS.limit(limits=1):
-        return our_descent(p, steps)
 
 
 def scikit_learn_descent(p: Problem, steps: int) -> Floats:
@@ -69,44 +79,6 @@ def scikit_learn_descent(p: Problem, steps: int) -> Floats:
     return both_rows(weights) if binary else weights
 
 
-def bare_necessities(p: Problem, steps: int) -> None:
-    """What no step in NumPy can do without: two matrix products and the exponentials."""
-    inputs = as_inputs(p.X, True)
-    weights = np.full((p.classes, len(inputs)), 0.001)
-    for _ in range(steps):
-        scores = weights @ inputs
-        inputs @ np.exp(scores, out=scores).T
-
-
-def textbook_descent(p: Problem, steps: int) -> Floats:
-    W, b, Y = np.zeros((p.X.shape[1], p.classes)), np.zeros(p.classes), np.eye(p.classes)[p.y]
-    losses = []
-    for _ in range(steps):
-        scores = p.X @ W + b
-        P = np.exp(scores - scores.max(axis=1, keepdims=True))
-        P /= P.sum(axis=1, keepdims=True)
-        losses.append(-np.log(P[np.arange(len(P)), p.y]).mean())
-        errors = (P - Y) / len(P)
-        W, b = W - p.rate * (p.X.T @ errors + p.l2 * W), b - p.rate * errors.sum(axis=0)
-    return np.column_stack([W.T, b])
-
-
-def pytorch_descent(p: Problem, steps: int) -> Floats:
-    import torch
-
-    X, y = torch.from_numpy(p.X), torch.from_numpy(p.y)
-    layer = torch.nn.Linear(X.shape[1], p.classes, dtype=torch.float64)
-    for parameter in layer.parameters():
-        torch.nn.init.zeros_(parameter)
-    optimizer = torch.optim.SGD([layer.weight], lr=p.rate, weight_decay=p.l2)
-    optimizer.add_param_group({"params": layer.bias, "weight_decay": 0})
-    for _ in range(steps):
-        optimizer.zero_grad()
-        torch.autograd.backward(torch.nn.functional.cross_entropy(layer(X), y))
-        optimizer.step()
-    return np.column_stack([layer.weight.detach(), layer.bias.detach()])
-
-
 def summarise(ratios: list[tuple[Problem, float]]) -> None:
     many = [ratio for problem, ratio in ratios if problem.classes > 2]
     two = [ratio for problem, ratio in ratios if problem.classes == 2]
@@ -118,25 +90,16 @@ def summarise(ratios: list[tuple[Problem, float]]) -> None:
 
 
 def time_steps() -> None:
-    peers: dict[str, Callable[[Problem, int], Floats]] = {
-        "scikit-learn": scikit_learn_descent,
-        "ours on one core": on_one_core,
-        "textbook NumPy": textbook_descent,
-    } | ({"PyTorch": pytorch_descent} if find_spec("torch") else {})
-    table("A gradient step, in ms", ["points × classes", "ours", *peers, "scikit-learn ÷ ours"])
+    table("A gradient step, in ms", [SHAPE, "ours", "scikit-learn", "theirs ÷ ours"])
     ratios = []
     for p in problems():
-        steps = int(np.clip(1e7 / p.X.size, 30, 1000))
-        for peer in peers.values():
-            np.testing.assert_allclose(peer(p, 3), our_descent(p, 3), rtol=1e-8, atol=1e-11)
-        times = quickest(*(partial(run, p, steps) for run in (our_descent, *peers.values())))
-        ratios.append((p, times[1] / times[0]))
-        row(p.name, *(ms(seconds / steps) for seconds in times), f"{ratios[-1][1]:.1f}")
+        steps = int(np.clip(2e7 / (len(p.y) * p.classes + p.X.size / 10), 20, 1000))
+        descents = our_descent, scikit_learn_descent
+        np.testing.assert_allclose(our_descent(p, 3), scikit_learn_descent(p, 3), 1e-8, 1e-11)
+        ours, theirs = quickest(*(partial(descent, p, steps) for descent in descents))
+        ratios.append((p, theirs / ours))
+        row(p.name, ms(ours / steps), ms(theirs / steps), f"{theirs / ours:.1f}")
     summarise(ratios)
-    least, theirs = quickest(
-        *(partial(run, p, steps) for run in (bare_necessities, scikit_learn_descent))
-    )
-    print(f"On {p.name}, two products and exp alone are {theirs / least:.1f} times as fast.")
 
 
 def loss_of(model: Any, p: Problem) -> float:
@@ -145,27 +108,71 @@ def loss_of(model: Any, p: Problem) -> float:
     return objective.at(both_rows(weights) if len(weights) == 1 else weights).loss
 
 
+def peer(p: Problem, solver: str) -> Any:
+    return logistic_regression(p.l2 * len(p.y), solver=solver, tol=1e-8, max_iter=10_000)
+
+
 def time_optimum() -> None:
-    solvers = "lbfgs", "newton-cholesky"
-    header = ["points × classes", "ours", *solvers, "faster ÷ ours", "our tol", "our loss − theirs"]
-    table("Time to the optimum, in ms", header)
+    header = [SHAPE, "ours", "newton-cholesky", "lbfgs", "faster ÷ ours", "our tol", "loss gap"]
+    table("Time to the optimum, in ms (–: lbfgs takes many times as long, and is left out)", header)
     ratios = []
     for p in problems():
-        C = 1 / (p.l2 * len(p.y)) if p.l2 else np.inf
-        peers = [LogisticRegression(C=C, solver=s, tol=1e-8, max_iter=10_000) for s in solvers]
-        lowest = loss_of(peers[1].fit(p.X, p.y), p)
+        peers = [peer(p, "newton-cholesky")]
+        if p.name != "digits" and (p.classes < 12 or len(p.y) < 100_000):
+            peers.append(peer(p, "lbfgs"))
+        lowest = loss_of(peers[0].fit(p.X, p.y), p)
         for tol in 1e-8, 1e-9, 1e-10, 1e-11:  # the two do not measure the gradient alike
             ours = SoftmaxRegression(l2=p.l2, tol=tol)
             if loss_of(ours.fit(p.X, p.y), p) <= lowest + ROUNDING:
                 break
         times = quickest(*(partial(model.fit, p.X, p.y) for model in (ours, *peers)))
-        gap = loss_of(ours, p) - min(loss_of(peer, p) for peer in peers)
+        gap = loss_of(ours, p) - min(loss_of(model, p) for model in peers)
         ratios.append((p, min(times[1:]) / times[0]))
-        row(p.name, *map(ms, times), f"{ratios[-1][1]:.1f}", f"{tol:.0e}", f"{gap:.0e}")
+        cells = [*map(ms, times), "–"][:3]
+        row(p.name, *cells, f"{ratios[-1][1]:.1f}", f"{tol:.0e}", f"{gap:.0e}")
     summarise(ratios)
 
 
+def time_stochastic_descent() -> None:
+    header = [SHAPE, "batch", "ours", "MLPClassifier", "theirs ÷ ours", "our loss", "theirs"]
+    table(f"{PASSES} passes of stochastic descent, in ms", header)
+    for p in blobs(3000, 2, 3), blobs(3000, 64, 10), blobs(3000, 784, 10):
+        for batch in 1, 10, 32, 200:
+            rate, steps = 0.001 * math.sqrt(batch), PASSES * math.ceil(len(p.y) / batch)
+            ours = SoftmaxRegression("minibatch", rate, steps, batch_size=batch, random_state=0)
+            theirs = MLPClassifier(
+                hidden_layer_sizes=(),
+                solver="sgd",
+                momentum=0,
+                nesterovs_momentum=False,
+                alpha=0,
+                batch_size=batch,
+                learning_rate_init=rate,
+                max_iter=PASSES,
+                random_state=0,
+            )
+            times = quickest(*(partial(model.fit, p.X, p.y) for model in (ours, theirs)))
+            assert (ours.n_iter_, theirs.n_iter_) == (steps, PASSES)
+            losses = (f"{log_loss(p.y, model.predict_proba(p.X)):.2f}" for model in (ours, theirs))
+            row(p.name, batch, *map(ms, times), f"{times[1] / times[0]:.1f}", *losses)
+
+
+def time_wide_data() -> None:
+    p = blobs(336, 3348, 4, l2=0.01)
+    table(f"The optimum of {p.name}, with λ = {p.l2}", ["", "ms", "peak MB of arrays", "loss"])
+    for name, model in ("ours", SoftmaxRegression(l2=p.l2)), ("lbfgs", peer(p, "lbfgs")):
+        (seconds,) = quickest(partial(model.fit, p.X, p.y))
+        tracemalloc.start()
+        model.fit(p.X, p.y)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        row(name, ms(seconds), f"{peak / 1e6:.0f}", f"{loss_of(model, p):.12f}")
+
+
 def main() -> None:
-    warnings.simplefilter("ignore")  # the peers warn about ill-conditioned Hessians
-    time_steps()
-    time_optimum()
+    warnings.simplefilter("ignore")  # of ill-conditioned Hessians, and of fits cut short
+    with threadpool_limits(1):
+        time_steps()
+        time_optimum()
+        time_stochastic_descent()
+        time_wide_data()
