@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 
 import nbformat
 import numpy as np
@@ -18,8 +18,8 @@ from softmax_core.losses import LOSSES
 from softmax_core.runs import Recipe, Run
 from softmax_core.training import OPTIMIZERS
 from softmax_lab.exports.notebook import notebook
-from softmax_lab.notation import shown_losses
 from softmax_lab.text import Text
+from softmax_lab.text.notation import shown_losses
 
 # Reads the code cells of several notebooks, and reports on each what it computed and showed.
 KERNEL = """
@@ -63,7 +63,7 @@ def stopped(after):
     run = Run(DATA, Recipe(steps=100_000, optimizer="sgd"))
     for _ in range(after + 1):
         run.advance(seconds=-1)
-    return run
+    return run.until(after)
 
 
 def random_recipe(seed):
@@ -85,6 +85,7 @@ RUNS = {
     f"{optimizer} {loss}": trained(optimizer=optimizer, loss=loss, **random_recipe(seed))
     for seed, (optimizer, loss) in enumerate(product(OPTIMIZERS, LOSSES))
 } | {
+    "few losses": trained(Layout(classes=12, points=300).generate(), steps=500, optimizer="sgd"),
     "default": Run(Layout().generate(), Recipe()).advance(),
     "one feature": trained(ONE_FEATURE, degree=2),
     "one feature squared": trained(ONE_FEATURE, loss="squared", lr=0.01),
@@ -127,7 +128,13 @@ def test_the_notebook_repeats_the_run(name, reports):
     assert_allclose(report["weights"], run.weights[-1], rtol=1e-9, atol=1e-12)
     assert float(report["printed"].split()[-1]) <= 1e-9 * np.abs(run.weights[-1]).max()
     train_curve, *test_curves = report["curves"]
-    assert_allclose(train_curve, run.losses[: run.last_step + 1])
+    ours, theirs = np.array(train_curve, float), run.losses[: run.last_step + 1]
+    if name == "few losses":
+        assert np.isnan(ours).mean() > 0.5
+        both = ~np.isnan(ours + theirs)
+        assert both[[0, -1]].all()
+        ours, theirs = ours[both], theirs[both]
+    assert_allclose(ours, theirs)
     test_loss = shown_losses(run)[1][-1:]
     assert_allclose([curve[-1] for curve in test_curves], test_loss[~np.isnan(test_loss)])
 
@@ -152,6 +159,13 @@ def test_only_the_source_that_the_run_needs_is_shown():
     assert "def cross_entropy" in plain
     assert "class Newton" in newton
     assert not re.search("class (Newton|Adam|Momentum)|def (squared_error|shuffled_batches)", plain)
+
+
+def test_the_default_notebook_soon_reaches_its_data():
+    cells = sources(RUNS["default"], "code")
+    before = "\n".join(takewhile(lambda cell: "X_train =" not in cell, cells))
+    assert all(part in before for part in ("np.exp(", "np.log(", "P - Y", "errors @ inputs.T"))
+    assert len([line for line in before.splitlines() if line.strip()]) <= 60
 
 
 @pytest.mark.parametrize("name", ["newton softmax", "one feature squared", "many points"])
