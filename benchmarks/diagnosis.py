@@ -1,7 +1,7 @@
 """Judge the diagnosis on random settings: python -m benchmarks.diagnosis
 
-The judges share no threshold with the diagnosis. They use scikit-learn's fits, a linear
-program, whole reruns, and a large test set that the diagnosis never sees.
+The judges see the run and never the diagnosis, so each can be asked about every run. They use
+scikit-learn's fits, a linear program, whole reruns, and a large test set of their own.
 """
 
 import argparse
@@ -9,20 +9,21 @@ import warnings
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import linprog  # type: ignore[import-untyped]
-from sklearn.linear_model import LogisticRegression
 
 from softmax_core.datasets import LAYOUTS, Layout
 from softmax_core.diagnosis import Diagnosis, diagnose
 from softmax_core.features import fit_features
 from softmax_core.model import Floats, one_hot
 from softmax_core.runs import Recipe, Run
+from softmax_core.runs.references import logistic_regression, optimum_recipe
 
-HELD_OUT = 200_000  # the rules were tuned on seeds below this
+HELD_OUT = 300_000  # the rules were tuned on seeds below this
+RATES = [10.0**k for k in range(-5, 2)]
 
 
 def random_settings(seed: int) -> tuple[Layout, Recipe]:
@@ -63,6 +64,12 @@ def random_settings(seed: int) -> tuple[Layout, Recipe]:
     return layout, recipe
 
 
+def ending(run: Run, share: float) -> Floats:
+    """The mean losses that were measured in the last part of a run."""
+    losses = run.losses[-1 - int(share * run.last_step) :] / run.objective.scale
+    return losses[~np.isnan(losses)]
+
+
 class Judge:
     """Independent answers to questions about one run."""
 
@@ -70,7 +77,12 @@ class Judge:
         self.recipe, self.data = recipe, layout.generate()
         self.fresh = replace(layout, points=5000, seed=layout.seed + 2 * 10**6).generate().train
         self.trial = cache(lambda recipe: Run(self.data, recipe).advance())
+        self.fit = cache(self._best_fit)
         self.run = self.trial(recipe)
+        self.first = float(ending(self.run, 1)[0])
+        self.rates = recipe.learning_rates()
+        self.has_rate = recipe.optimizer != "newton"
+        self.batched = (recipe.batch_size or np.inf) < len(self.data.train.y)
 
     def rerun(self, **changes: Any) -> Run:
         return self.trial(replace(self.recipe, **changes))
@@ -78,35 +90,46 @@ class Judge:
     def loss(self, **changes: Any) -> float:
         """The mean loss over the last 5% of a rerun's steps."""
         run = self.rerun(**changes)
-        ending = run.losses[-1 - run.last_step // 20 :] / run.objective.scale
-        return np.inf if run.diverged else float(ending.mean())
+        return np.inf if run.diverged else float(ending(run, 0.05).mean())
 
-    def loss_at(self, rate: float) -> float:
-        return self.loss(lr=rate, changes=())
-
-    def improves(self, margin: float = 0.0, **changes: Any) -> bool:
-        """Whether a rerun ends lower or, with full batches, halves the worst late loss."""
-        ours, theirs = (
-            run.losses[run.last_step // 2 :].max() / run.objective.scale
-            for run in (self.run, self.rerun(**changes))
-        )
-        calmer = not self.recipe.batch_size and theirs < ours / 2
-        return calmer or self.loss(**changes) < self.loss() - margin
-
-    def fresh_scores(self, **changes: Any) -> Floats:
-        run = self.rerun(**changes)
-        return run.weights[-1] @ run.features.inputs(self.fresh.X)
+    def loss_at(self, rate: float, **changes: Any) -> float:
+        return self.loss(lr=rate, changes=(), **changes)
 
     def fresh_loss(self, **changes: Any) -> float:
         run, summed = self.rerun(**changes), Recipe(loss=self.recipe.loss, reduction="sum")
         return summed.objective(run.features, self.fresh).at(run.weights[-1]).loss
 
     def fresh_accuracy(self, **changes: Any) -> float:
-        return float(np.mean(self.fresh_scores(**changes).argmax(axis=0) == self.fresh.y))
+        run = self.rerun(**changes)
+        scores = run.weights[-1] @ run.features.inputs(self.fresh.X)
+        return float(np.mean(scores.argmax(axis=0) == self.fresh.y))
 
-    def best_fit(self, **changes: Any) -> tuple[float, float]:
+    def lowest(self, **changes: Any) -> float:
+        return self.fit(optimum_recipe(replace(self.recipe, **changes)))[0]
+
+    def gain(self, **changes: Any) -> float:
+        """How much accuracy the best fit gains by a change of model."""
+        own, rival = map(optimum_recipe, (self.recipe, replace(self.recipe, **changes)))
+        return self.fit(rival)[1] - self.fit(own)[1]
+
+    def gain_by_degree(self) -> float:
+        return max((self.gain(degree=d) for d in range(self.recipe.degree + 1, 4)), default=0)
+
+    @cached_property
+    def has_minimum(self) -> bool:
+        """There is none if some weights widen a point's lead over a class, and narrow none."""
+        if self.recipe.l2 or self.recipe.loss != "softmax":
+            return True
+        inputs, classes = self.run.objective.inputs, np.eye(self.data.train.classes)
+        points = zip(inputs.T / np.abs(inputs).max(axis=1), self.data.train.y, strict=True)
+        leads = np.array(
+            [np.kron(classes[y] - k, x) for x, y in points for k in classes if not k[y]]
+        )
+        return -linprog(-leads.sum(axis=0), -leads, np.zeros(len(leads)), bounds=(-1, 1)).fun < 1e-5
+
+    def _best_fit(self, recipe: Recipe) -> tuple[float, float]:
         """A model's lowest loss and its accuracy there, by scikit-learn or by least squares."""
-        recipe, train = replace(self.recipe, **changes), self.data.train
+        train = self.data.train
         features = fit_features(train.X, recipe.degree, recipe.standardise, bias=False)
         X, fresh = features.inputs(train.X).T, features.inputs(self.fresh.X).T
         if not recipe.l2:  # the units are free, so choose those that the solvers like
@@ -122,9 +145,11 @@ class Judge:
             lowest = ((A @ weights - b) ** 2).sum() / len(X)
         else:
             vectors = 2 if train.classes == 2 else 1
-            C = vectors / (recipe.l2 * len(X)) if recipe.l2 else 1e12
-            model = LogisticRegression(C=C, fit_intercept=recipe.bias, solver="newton-cholesky")
-            with warnings.catch_warnings(action="ignore"):
+            alpha = recipe.l2 * len(X) / vectors or 1e-12
+            model = logistic_regression(alpha, fit_intercept=recipe.bias, solver="newton-cholesky")
+            with warnings.catch_warnings():
+                for category in RuntimeWarning, UserWarning:  # those of its solvers
+                    warnings.simplefilter("ignore", category)
                 model.set_params(tol=1e-9).fit(X, train.y)
             guesses = model.predict(fresh)
             truth = model.predict_proba(X)[train.y[:, None] == model.classes_]
@@ -132,104 +157,164 @@ class Judge:
         return float(lowest), float(np.mean(guesses == self.fresh.y))
 
 
-def is_too_large(judge: Judge, found: Diagnosis) -> bool:
-    """A lower rate does better; with batches, by more than their usual noise."""
-    rate, margin = found.figures["lr"], 0.1 if judge.recipe.batch_size else 0
-    return any(judge.improves(margin, lr=rate / k, changes=()) for k in (3, 10, 1e2, 1e4, 1e6))
+def blew_up(judge: Judge) -> bool:
+    return ending(judge.run, 0)[0] > 1e6 * judge.first
 
 
-def is_too_small(judge: Judge, found: Diagnosis) -> bool:
-    return judge.loss_at(5 * found.figures["lr"]) < judge.loss()
+def overshoots(judge: Judge) -> bool:
+    """The loss goes up, and a lower rate ends lower or, with full batches, halves the late peak."""
+    late = ending(judge.run, 0.5)
+    if not judge.has_rate or ((np.diff(late) <= 0).all() and late[-1] < judge.first):
+        return False
+    margin = 0.1 if judge.batched else 0.005
+    for rate in judge.rates.max() / np.array([3, 10, 1e2, 1e3, 1e4, 1e6]):
+        peak = ending(judge.rerun(lr=rate, changes=()), 0.5).max()
+        if judge.loss_at(rate) < judge.loss() - margin or (
+            not judge.batched and peak < late.max() / 2
+        ):
+            return True
+    return False
 
 
-def is_badly_scaled(judge: Judge, found: Diagnosis) -> bool:
-    """Standardising does better than any rate does on the raw features."""
-    return all(judge.loss(**found.remedy) < judge.loss_at(10.0**k) for k in range(-5, 2))
+def sum_overshoots(judge: Judge) -> bool:
+    """Even at the lowest rate the summed loss goes up, and the mean does better."""
+    if judge.recipe.reduction != "sum" or not overshoots(judge):
+        return False
+    rises = np.diff(ending(judge.rerun(lr=RATES[0], changes=()), 1)).max() > 0.01 * judge.first
+    return rises and any(judge.loss_at(rate, reduction="mean") < judge.loss() for rate in RATES)
 
 
-def is_separable(judge: Judge, found: Diagnosis) -> bool:
-    """Some weights put every point's own score at least 1 above the others."""
-    inputs, classes = judge.run.objective.inputs, np.eye(judge.data.train.classes)
-    points = zip(inputs.T / np.abs(inputs).max(axis=1), judge.data.train.y, strict=True)
-    rows = [np.kron(k - classes[y], x) for x, y in points for k in classes if not k[y]]
-    return linprog(np.zeros(len(rows[0])), rows, -np.ones(len(rows)), bounds=(None, None)).success
+def crawls(judge: Judge, left: float = 0.15) -> bool:
+    """Much of the descent is left, and a far larger rate gains on it without ever going wild."""
+    gap = judge.loss() - judge.lowest()
+    if not judge.has_rate or gap < max(0.03, left * (judge.first - judge.lowest())):
+        return False
+    return any(
+        judge.loss_at(rate) < judge.loss() - gap / 5
+        and ending(judge.rerun(lr=rate, changes=()), 1).max() < 1.5 * judge.first
+        for rate in judge.rates.max() * np.array([10, 30, 1e2, 1e3, 1e4, 1e5])
+    )
 
 
-def is_overfit(judge: Judge, found: Diagnosis) -> bool:
-    return judge.fresh_loss(steps=found.figures["step"]) < judge.fresh_loss() / 1.05
+def needs_scaling(judge: Judge) -> bool:
+    """The inputs differ in size, and standardising does better than any rate does without."""
+    sizes = np.abs(judge.run.objective.inputs).mean(axis=1)
+    if judge.recipe.standardise or not judge.has_rate or sizes.max() < 4 * sizes.min():
+        return False
+    raw = min(judge.loss(), *map(judge.loss_at, RATES))
+    return any(judge.loss_at(rate, standardise=True) < raw - 0.02 for rate in RATES[::-1])
 
 
-def model_is_worse(**changes: Any) -> Callable[[Judge, Diagnosis], bool]:
-    def check(judge: Judge, found: Diagnosis) -> bool:
-        rival = judge.best_fit(**changes, degree=found.figures["degree"])
-        return rival[1] > judge.best_fit()[1] + 0.02
-
-    return check
+def spread_ratio(judge: Judge) -> float:
+    widths = np.ptp(judge.data.train.X, axis=0)
+    return widths.max() / widths.min()
 
 
-def is_converged(judge: Judge, found: Diagnosis) -> bool:
-    return abs(found.figures["loss"] - judge.best_fit()[0]) < 0.03
+def wins_boldly(judge: Judge) -> bool:
+    """The first steps throw the scores far out, and yet much lower rates end higher."""
+    if not judge.has_rate or judge.recipe.loss != "softmax" or judge.loss() > judge.first / 3:
+        return False
+    thrown = np.abs(judge.run.weights[:5] @ judge.run.objective.inputs).max() > 10
+    return thrown and all(judge.loss_at(judge.rates[-1] / k) > judge.loss() for k in (30, 300))
 
 
-def is_jitter(judge: Judge, found: Diagnosis) -> bool:
-    """Training for twice as long leaves at least half of the way to the optimum."""
-    lowest = judge.best_fit()[0]
-    longer = judge.rerun(steps=2 * judge.recipe.steps)
-    later = longer.losses[judge.recipe.steps :].mean() / longer.objective.scale
-    return later - lowest > (found.figures["loss"] - lowest) / 2
+def overfits(judge: Judge, by: float = 1.05) -> bool:
+    """Stopping where the test loss is lowest does better on fresh points, and worse in training."""
+    if blew_up(judge):
+        return False
+    step = int(judge.run.steps[1 + judge.run.curves.test_loss[1:].argmin()])
+    better = judge.fresh_loss(steps=step) < judge.fresh_loss() / by
+    return better and judge.loss() < ending(judge.rerun(steps=step), 0)[0]
 
 
-def is_falling(judge: Judge, found: Diagnosis) -> bool:
-    return judge.loss(steps=3 * judge.recipe.steps) < judge.loss()
+def separates(judge: Judge) -> bool:
+    guesses = (judge.run.weights[-1] @ judge.run.objective.inputs).argmax(axis=0)
+    return (guesses == judge.data.train.y).all() and not judge.has_minimum
 
 
-CLAIMS: dict[str, Callable[[Judge, Diagnosis], bool]] = {
-    "badly_scaled": is_badly_scaled,
-    "diverged_badly_scaled": is_badly_scaled,
-    "diverged": lambda judge, found: judge.run.losses[-1] > 1e6 * judge.run.losses[0],
-    "too_large": is_too_large,
-    "too_large_for_sum": is_too_large,
-    "too_small": is_too_small,
-    "overfit": is_overfit,
-    "separable": is_separable,
-    "no_bias": model_is_worse(bias=True),
-    "wrong_loss": model_is_worse(loss="softmax"),
-    "strong_l2": model_is_worse(l2=0.001),
-    "underfit": model_is_worse(),
-    "underfit_curved": model_is_worse(),
-    "converged": is_converged,
-    "jitter": is_jitter,
-    "falling": is_falling,
+def is_level(judge: Judge) -> bool:
+    return abs(ending(judge.run, 0)[0] - judge.lowest()) < 0.02 * judge.lowest() + 0.002
+
+
+def jitters(judge: Judge) -> bool:
+    """The loss has fallen and goes up and down, and twice the steps leave half of the gap."""
+    late = ending(judge.run, 0.5)
+    if not judge.batched or late.mean() > judge.first or np.mean(np.diff(late) > 0) < 0.1:
+        return False
+    later = ending(judge.rerun(steps=2 * judge.recipe.steps), 0.5).mean()
+    return later - judge.lowest() > (judge.loss() - judge.lowest()) / 2 > 0.0005
+
+
+def only_needs_time(judge: Judge) -> bool:
+    """More steps gain on the gap, and there is no glaring fault to report instead."""
+    gap, late = judge.loss() - judge.lowest(), ending(judge.run, 0.25)
+    beyond_noise = ending(judge.run, 0.75).mean() - late.mean() > late.std()
+    falls = (np.diff(late) < 0).all() or (judge.batched and beyond_noise)
+    if gap < 0.0005 or late[-1] > judge.first or not falls:
+        return False
+    if judge.loss(steps=3 * judge.recipe.steps) > judge.loss() - gap / 50:
+        return False
+    far = judge.recipe.steps >= 100 and gap > judge.first / 4
+    gains = judge.gain(bias=True), judge.gain(loss="softmax"), judge.gain_by_degree()
+    return not (
+        (far and (crawls(judge, left=0.5) or needs_scaling(judge)))
+        or max(gains) > 0.12
+        or overfits(judge, by=1.5)
+        or (late[-1] < judge.first / 10 and separates(judge))
+    )
+
+
+CLAIMS: dict[str, Callable[[Judge], bool]] = {
+    "badly_scaled": lambda j: not j.run.diverged and spread_ratio(j) > 3 and needs_scaling(j),
+    "uneven_inputs": lambda j: not j.run.diverged and spread_ratio(j) < 8 and needs_scaling(j),
+    "diverged_badly_scaled": lambda j: blew_up(j) and needs_scaling(j),
+    "diverged": lambda j: blew_up(j) and overshoots(j),
+    "too_large": lambda j: not j.run.diverged and overshoots(j),
+    "too_large_for_sum": sum_overshoots,
+    "too_small": crawls,
+    "overfit": overfits,
+    "bold_rate": wins_boldly,
+    "separable": separates,
+    "no_bias": lambda j: j.gain(bias=True) > 0.02,
+    "wrong_loss": lambda j: j.gain(loss="softmax") > 0.02,
+    "strong_l2": lambda j: j.recipe.l2 > 0.001 and j.gain(l2=0.001) > 0.02,
+    "underfit": lambda j: j.recipe.degree == 1 and j.gain_by_degree() > 0.02,
+    "underfit_curved": lambda j: j.recipe.degree > 1 and j.gain_by_degree() > 0.02,
+    "converged": lambda j: is_level(j) and j.has_minimum,
+    "partly_separable": lambda j: is_level(j) and not j.has_minimum,
+    "jitter": jitters,
+    "falling": only_needs_time,
 }
 
 
 def remedy_helps(judge: Judge, found: Diagnosis) -> bool:
     if found.kind == "overfit":
         return judge.fresh_loss(**found.remedy) < judge.fresh_loss()
-    if found.kind == "separable":  # now there is a minimum, and training gets close to it
-        return judge.loss(**found.remedy, steps=3000) < judge.best_fit(**found.remedy)[0] + 0.05
+    if found.kind.endswith("separable"):  # now there is a minimum, and training gets close to it
+        return judge.loss(**found.remedy, steps=3000) < judge.lowest(**found.remedy) + 0.05
     if "accuracy" in found.figures:
         return judge.fresh_accuracy(**found.remedy) > judge.fresh_accuracy()
-    if found.kind == "too_large":
-        return judge.improves(**found.remedy)
     return judge.loss(**found.remedy) < judge.loss()
 
 
 class Outcome(NamedTuple):
     kind: str
-    right: bool
+    upheld: set[str]  # the verdicts whose judges say yes to this run
     helps: bool | None  # None without a remedy
     overlooked: bool  # the loss ended at twice its start or more, and nothing was blamed
 
+    @property
+    def right(self) -> bool:
+        return self.kind == "neutral" or self.kind in self.upheld
 
-def judged(seed: int) -> Outcome:
+
+def judged(seed: int, by_all: bool = False) -> Outcome:
     judge = Judge(*random_settings(seed))
     found = diagnose(judge.run, judge.trial)
-    right = found.kind == "neutral" or CLAIMS[found.kind](judge, found)
+    upheld = {k for k, holds in CLAIMS.items() if (by_all or k == found.kind) and holds(judge)}
     helps = bool(remedy_helps(judge, found)) if found.remedy else None
-    broken = judge.loss() > 2 * judge.run.losses[0] / judge.run.objective.scale
-    blamed = found.kind.startswith(("too_", "diverged", "badly_scaled"))
-    return Outcome(found.kind, bool(right), helps, bool(broken and not blamed))
+    blamed = found.kind.startswith(("too_", "diverged", "badly_scaled", "uneven_inputs"))
+    return Outcome(found.kind, upheld, helps, judge.loss() > 2 * judge.first and not blamed)
 
 
 def main() -> None:
@@ -237,16 +322,20 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=HELD_OUT, help="the first seed")
     parser.add_argument("--runs", type=int, default=700)
     arguments = parser.parse_args()
-    outcomes = {
-        seed: judged(seed) for seed in range(arguments.first, arguments.first + arguments.runs)
-    }
-    print("| Verdict | Runs | Confirmed | Remedies | Helped |\n|---|--:|--:|--:|--:|")
-    for kind, count in Counter(outcome.kind for outcome in outcomes.values()).most_common():
-        _, right, helps, _ = zip(*(o for o in outcomes.values() if o.kind == kind), strict=True)
-        confirmed = "" if kind == "neutral" else sum(right)
-        offered = count - helps.count(None)
-        print(f"| `{kind}` | {count} | {confirmed} | {offered} | {helps.count(True)} |")
-    for seed, outcome in outcomes.items():
+    seeds = range(arguments.first, arguments.first + arguments.runs)
+    outcomes = [judged(seed, by_all=True) for seed in seeds]
+    print("| Verdict | Runs | Confirmed | Other runs rejected | Remedies | Helped |")
+    print("|---|--:|--:|--:|--:|--:|")
+    counts = Counter(dict.fromkeys(CLAIMS, 0))
+    counts.update(outcome.kind for outcome in outcomes)
+    for kind, count in counts.most_common():
+        own = [o for o in outcomes if o.kind == kind]
+        rejected = sum(o.kind != kind and kind not in o.upheld for o in outcomes)
+        judgement = f"{sum(o.right for o in own)} | {rejected} of {len(outcomes) - count}"
+        judgement = judgement if kind in CLAIMS else " | "
+        helps = [o.helps for o in own if o.helps is not None]
+        print(f"| `{kind}` | {count} | {judgement} | {len(helps)} | {sum(helps)} |")
+    for seed, outcome in zip(seeds, outcomes, strict=True):
         if not outcome.right or outcome.helps is False or outcome.overlooked:
             print(f"seed {seed}: {outcome}")
 

@@ -40,7 +40,8 @@ async def badly_scaled(case: Case) -> Diagnosis | None:
     remedy = await case.cure(standardised)
     if case.run.diverged:
         return Diagnosis("diverged_badly_scaled", {"step": case.run.last_step}, remedy)
-    if (stretch := ratio(case.run.data.train.X.std(axis=0))) >= 5:
+    X = case.run.data.train.X
+    if (stretch := ratio((X - X[0]).std(axis=0))) >= 5:  # so that a constant gives exactly 0
         return Diagnosis("badly_scaled", {"ratio": float(f"{stretch:.1g}")}, remedy)
     # The features are alike. It is their powers, or the bias's 1, that are out of proportion.
     figures = {"small": sizes[sizes > 0].min(), "large": sizes.max()}
@@ -48,8 +49,8 @@ async def badly_scaled(case: Case) -> Diagnosis | None:
 
 
 def ratio(sizes: Floats) -> float:
-    """The largest over the smallest. What is 0, or only rounding, has no part in training."""
-    return float(sizes.max() / sizes[sizes > 1e-100].min(initial=np.inf))
+    """The largest over the smallest. What is 0 has no part in training."""
+    return float(sizes.max() / sizes[sizes > 0].min(initial=np.inf))
 
 
 async def too_large(case: Case) -> Diagnosis | None:
@@ -85,7 +86,7 @@ async def slow_and_steady(case: Case, calm: Recipe) -> dict[str, Any]:
     """A run may end in a lull between leaps. To get lower, a calm one must go twice as far."""
     steps = more_steps(case)
     far_enough = steps * calm.lr >= 2 * case.recipe.steps * case.top_rate
-    if not far_enough or case.last < await case.floor() + 0.001:
+    if not far_enough or case.last < await case.floor() + 1e-4:
         return {}
     return case.remedy(replace(calm, steps=steps))
 
@@ -157,9 +158,12 @@ async def bold_rate(case: Case) -> Diagnosis | None:
     if not run.curves.train_accuracy[-1] >= 0.95:
         return None
     safe = safe_rate(run.data.train, recipe)
-    if round(case.rate / safe) < 10 or await case.reaches(await case.tuned()) <= case.last:
+    if round(case.rate / safe) < 10:
         return None
-    return Diagnosis("bold_rate", {"lr": case.rate, "safe": safe})
+    good = await case.tuned()
+    as_far = (await case.trials.run(good)).last_step  # a trial may be cut short
+    wins = await case.reaches(good) > 1.05 * max(case.last, mean_losses(run, 0, as_far + 1)[-1])
+    return Diagnosis("bold_rate", {"lr": case.rate, "safe": safe}) if wins else None
 
 
 async def separable(case: Case) -> Diagnosis | None:
