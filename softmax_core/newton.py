@@ -149,7 +149,7 @@ def useful_directions(objective: Objective, sizes: Floats) -> Floats:
         # A move at right angles to all samples changes no score, so the optimum makes none.
         # With L2, "right angles" are the penalty's, in the data's own units.
         span = (features - origin)[:, objective.bias :] * (sizes if objective.l2 else 1 / sizes)
-        order = np.argsort(-np.abs(span).max(axis=1))  # large rows first, or QR loses the small
+        order = np.argsort(-np.abs(span).sum(axis=1))  # large rows first, or QR loses the small
         basis = np.linalg.qr(span[order]).Q[order.argsort()] / sizes
     if not objective.bias:
         return basis

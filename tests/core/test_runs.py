@@ -111,6 +111,13 @@ def test_a_blow_up_between_snapshots_is_caught(rate):
     assert np.isfinite(run.losses[run.steps]).all()
 
 
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize("l2", [0, 0.1])
+def test_newtons_method_learns_a_single_point(bias, l2):
+    data = Split(DATA.train.rows(np.arange(1)), DATA.test)
+    assert trained(data, optimizer="newton", bias=bias, l2=l2).curves.train_accuracy[-1] == 1
+
+
 def test_a_run_of_no_steps_is_its_start():
     run = trained(steps=0)
     assert (run.finished, run.diverged, run.last_step) == (True, False, 0)
