@@ -5,7 +5,8 @@ import warnings
 import numpy as np
 from scipy.optimize import linprog
 from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression
+
+from softmax_core.runs.references import logistic_regression
 
 
 def random_problem(seed, samples=60, features=3, classes=3, gap=1.0):
@@ -26,8 +27,8 @@ def mean_loss(X, y, coef, intercept=0.0, l2=0.0):
 
 def scikit_learn_fit(X, y, l2=0.0, bias=True):
     vectors = 2 if len(set(y)) == 2 else 1
-    C = vectors / (l2 * len(y)) if l2 else np.inf
-    model = LogisticRegression(C=C, fit_intercept=bias, solver="newton-cholesky", tol=1e-12)
+    alpha = l2 * len(y) / vectors
+    model = logistic_regression(alpha, fit_intercept=bias, solver="newton-cholesky", tol=1e-12)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return model.fit(X, y)
