@@ -121,6 +121,12 @@ class Lab:
         cue = self.player.get_attribute("data-cue")
         yield
         self.until(f"lab.cue !== '{cue}'")
+        self.page.wait_for_selector(".lab-waiting", state="detached")  # the URL follows the run
+
+    def computed(self) -> "Lab":
+        """Wait for the run's last slice."""
+        self.page.wait_for_selector(".lab-progress[hidden]", state="attached")
+        return self
 
     def button(self, name: str) -> Locator:
         """A button or a segment, whose name may follow that of an icon."""

@@ -1,6 +1,7 @@
 """The wheel, and the direction of the imports."""
 
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -25,7 +26,7 @@ def test_the_wheels_command_starts_the_app_with_its_settings_from_anywhere(tmp_p
     report = """
 import streamlit as st, streamlit.web.server.starlette.starlette_server as server
 def report(runner):
-    from softmax_lab import server
+    from softmax_lab.ui import server
     from softmax_core.datasets import classic_table
     options = "server.address", "server.port", "browser.gatherUsageStats"
     print(*map(st.get_option, options), len(classic_table("penguins")), server.__file__)
@@ -56,10 +57,8 @@ def test_every_dependency_is_pinned_within_its_range():
         assert pins[dependency.name] in dependency.specifier
 
 
-def test_only_the_pages_import_streamlit():
-    modules = "scene", "link", "exports.page", "exports.notebook", "exports.numbers", "exports.gif"
-    imports = "; ".join(f"import softmax_lab.{module}" for module in modules)
-    assert (
-        python("-c", f"{imports}; import sys; print('streamlit' in sys.modules)", cwd=ROOT)
-        == "False\n"
-    )
+def test_only_the_ui_imports_streamlit_and_nothing_else_imports_the_ui():
+    importing = re.compile(r"^ *(import|from) (streamlit|softmax_lab\.ui)", re.MULTILINE)
+    sources = [*ROOT.glob("softmax_core/**/*.py"), *ROOT.glob("softmax_lab/**/*.py")]
+    users = [path for path in sources if importing.search(path.read_text(encoding="utf-8"))]
+    assert {path.relative_to(ROOT).parts[:2] for path in users} == {("softmax_lab", "ui")}

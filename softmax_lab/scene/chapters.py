@@ -118,6 +118,11 @@ def probabilities_figure(view: View, hidden: bool, t: Text) -> Figure:
     )
 
 
+def loss_reading(margin: float, t: Text) -> str:
+    (probability,), (loss,) = two_class_curve(np.array([margin]))
+    return t("chapter.3.reading", probability=number(probability), loss=number(loss))
+
+
 def loss_figure(margin: float, t: Text) -> Figure:
     """One sample's loss, against the true class's probability and against its lead."""
     margins = np.append(np.linspace(-8.5, 8.5, 300), margin)
@@ -129,7 +134,7 @@ def loss_figure(margin: float, t: Text) -> Figure:
             _trace(x[-1:], losses[-1:], "markers", MARK, size=16, **axes),
         ]
     return _figure(
-        t("chapter.3.reading", probability=number(probabilities[-1]), loss=number(losses[-1])),
+        loss_reading(margin, t),
         traces,
         xaxis=axis(t("chapter.3.probability"), range=[-0.04, 1.04]),
         yaxis=axis("−log P", range=[-0.3, 8.6]),

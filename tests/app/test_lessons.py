@@ -5,18 +5,20 @@ from functools import cache
 import numpy as np
 import pytest
 
-from softmax_lab import pacing
+from softmax_core.diagnosis import diagnose, oscillates
+from softmax_core.runs import Run
 from softmax_lab.course import lessons
 from softmax_lab.course.lessons import LESSONS
-from softmax_lab.experiment import Experiment
-from softmax_lab.pages.derivation import COURSE_FORM
 from softmax_lab.settings import Settings, View
+from softmax_lab.ui.pages.derivation import COURSE_FORM
+
+from .scenes import run_of
 
 
 @cache
 def runs(number):
     lesson = LESSONS[number]
-    return [Experiment(settings).finish() for settings in lesson.runs(lesson.settings)]
+    return [run_of(settings) for settings in lesson.runs(lesson.settings)]
 
 
 def accuracies(number):
@@ -24,12 +26,12 @@ def accuracies(number):
 
 
 def test_the_default_run_keeps_moving_to_the_end():
-    accuracy = Experiment(Settings()).finish().curves.train_accuracy[[1, 10, 100, 1000]]
+    accuracy = run_of(Settings()).curves.train_accuracy[[1, 10, 100, 1000]]
     assert accuracy == pytest.approx([0.40, 0.63, 0.86, 0.93], abs=0.04)
 
 
 def test_the_course_form_trains_calmly():
-    run = Experiment(COURSE_FORM).finish()
+    run = run_of(COURSE_FORM)
     assert (np.diff(run.losses) < 0).all() and run.curves.train_accuracy[-1] > 0.9
 
 
@@ -57,13 +59,14 @@ def test_4_without_a_bias_the_borders_are_tied_to_the_origin():
 def test_5_one_rate_crawls_and_one_oscillates():
     small, good, large = runs(5)
     assert 0.8 < small.losses[-1] < 0.9 and good.losses[-1] < 0.5 and large.losses[-1] > 1.4
-    assert [pacing.flickers(run) for run in runs(5)] == [False, False, True]
+    assert [oscillates(run) for run in runs(5)] == [False, False, True]
 
 
 def test_6_a_summed_loss_oscillates_on_more_points():
     few, many = runs(6)
     assert (few.objective.samples, many.objective.samples) == (30, 3000)
-    assert few.share_of_rises(0) == 0 and many.share_of_rises(0.001) > 0.3
+    assert (np.diff(few.losses) <= 0).all()
+    assert np.mean(many.losses[1:] > 1.001 * many.losses[:-1]) > 0.3
 
 
 def test_7_smaller_batches_get_further_in_one_pass():
@@ -101,7 +104,5 @@ def test_11_the_model_comes_close_to_the_best_rule():
     }.items(),
 )  # fmt: skip
 def test_the_diagnosis_that_comes_with_an_answer_agrees_with_the_lesson(number, kind):
-    lesson = LESSONS[number]
-    experiment = Experiment(lesson.runs(lesson.settings)[lesson.diagnosed])
-    experiment.finish()
-    assert experiment.diagnosis.kind == kind
+    run = runs(number)[LESSONS[number].diagnosed]
+    assert diagnose(run, lambda recipe: Run(run.data, recipe).advance()).kind == kind

@@ -13,8 +13,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from softmax_core.datasets import THREE_POINTS, Layout, Split, stratified_split
 from softmax_core.runs import Recipe, Run
 from softmax_core.tables import dataset_from_table, guess_columns, read_table
+from softmax_lab.data.sources import load_data
+from softmax_lab.data.tables import Upload
 from softmax_lab.exports.numbers import data_csv, history_csv, weights_csv
+from softmax_lab.settings.link import read_link
 from softmax_lab.text import LANGUAGES, Text
+
+from .scenes import run_of
 
 EN, ZH = Text("en"), Text("zh")
 DATA = Layout(points=20).generate()
@@ -78,6 +83,17 @@ def test_data_without_a_test_set_can_be_uploaded_again():
 def test_columns_known_by_position_get_a_header_that_reads_as_one():
     table = read_table(data_csv(trained(named(features=("8", "2"))), EN, "1"))
     assert guess_columns(table) == (["column 8", "column 2"], "column 1")
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("link", ["", "classes=12&points=9", "data=penguins&optimizer=minibatch"])
+def test_the_data_comes_back_as_the_same_run(link, lang):
+    settings = replace(read_link(link).settings, steps=30, standardise=True)
+    run = run_of(settings)
+    upload = Upload("data.csv", data_csv(run, Text(lang), "kind"))
+    back = load_data(replace(settings, data="upload"), upload).split
+    assert [len(part.y) for part in back] == [len(part.y) for part in run.data]
+    assert_array_equal(Run(back, settings.recipe).advance().losses, run.losses)
 
 
 @pytest.mark.parametrize("name", CONVERTED + LEFT_ALONE)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from softmax_core.runs import snapshot_steps
-from softmax_lab.pacing import key_frames
+from softmax_lab.scene.pacing import key_frames
 
 LENGTHS = [1, 2, 19, 20, 21, 22, 30, 300, 1000, 100_000]
 

@@ -1,13 +1,15 @@
 import re
 from string import Formatter
 
+from softmax_core.tables import MESSAGES
 from softmax_lab.text import catalogue
 
-EN, ZH = catalogue("en"), catalogue("zh")
+EN = catalogue("en") | {f"table_error.{code}": text for code, text in MESSAGES.items()}
+ZH = catalogue("zh")
 # Names, file formats and notation, which a Chinese textbook leaves as they are.
 UNTRANSLATED = {
     "softmax", "Adam", "scikit", "learn", "Jupyter", "Excel", "NumPy", "plotly", "localhost",
-    "PNG", "SVG", "GIF", "CSV", "TSV", "xlsx", "UTF", "log", "Base",
+    "PNG", "SVG", "GIF", "CSV", "TSV", "xlsx", "xls", "UTF", "log", "Base",
 }  # fmt: skip
 
 

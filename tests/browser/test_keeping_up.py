@@ -1,23 +1,28 @@
 """What keeps the page quick, and what it shows when it is not. Nothing here is timed."""
 
+from importlib.resources import files
+
 import psutil
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.harness import serve
-from softmax_lab.server import LATE_MODULES
+from softmax_lab.player.assets import PLOTLY, without_unused_charts
+from softmax_lab.ui.streamlit_markup import LATE_MODULES, SELECTORS
 
 
 def script_runs(lab):
-    """A list that grows by "page" or "fragment" whenever the server starts a rerun."""
+    """A list that grows by "page" whenever the server starts a rerun."""
     runs = []
 
     def note(payload):
         message = ForwardMsg.FromString(payload)
         if message.HasField("new_session"):
-            runs.append("fragment" if message.metadata.run.fragment_ids else "page")
+            runs.append("page")
 
-    lab.page.on("websocket", lambda socket: socket.on("framereceived", note))
+    lab.page.on(
+        "websocket", lambda socket: "_stcore" in socket.url and socket.on("framereceived", note)
+    )
     return runs
 
 
@@ -25,11 +30,11 @@ def test_a_new_run_costs_one_pass_over_the_page_and_a_pause_none(lab):
     runs = script_runs(lab)
     lab.open("lr=0.123").to_end()
     assert lab.clock == 1000
-    assert runs == ["page", "fragment"]
+    assert runs == ["page"]
     lab.button("Errors").click()
     expect(lab.page.get_by_text("Errors at step 1,000")).to_be_visible()
     lab.settle()
-    assert runs == ["page", "fragment", "page"]
+    assert runs == ["page", "page"]
 
 
 def test_a_pause_in_the_instant_that_a_panel_opens_reaches_it(lab):
@@ -76,6 +81,29 @@ def test_plotly_starts_only_the_first_few_kinds_of_chart(lab):
     assert kinds == ["scatter", "bar", "box", "heatmap"]
 
 
+def test_any_other_bundle_of_plotly_is_served_as_it_is():
+    bundle = (files("plotly") / "package_data" / PLOTLY).read_bytes()
+    assert without_unused_charts(bundle) != bundle
+    assert without_unused_charts(bundle + b";") == bundle + b";"
+
+
+def test_streamlits_markup_has_all_that_we_select(lab):
+    lab.page.add_init_script(
+        f"""window.missing = new Set({list(SELECTORS.values())});
+        const look = (one) => document.querySelector(one) && missing.delete(one);
+        new MutationObserver(() => missing.forEach(look))
+            .observe(document, {{ subtree: true, childList: true, attributes: true }});"""
+    )
+    lab.open("chapter=2", wait_for=".bartext")
+    lab.button("Share").click()
+    lab.page.wait_for_selector(".lab-code")
+    lab.page.keyboard.press("Escape")
+    lab.page.get_by_test_id("stSidebar").hover()
+    lab.page.get_by_test_id("stSidebarCollapseButton").click()
+    lab.page.wait_for_selector(SELECTORS["sidebar-opener"])
+    assert lab.page.evaluate("[...missing]") == []
+
+
 def test_what_is_fetched_early_exists_and_fits_a_stock_proxys_header(lab, server):
     hints = lab.page.request.get(server.url).headers["link"]
     assert len(hints) < 3000  # nginx gives up on headers beyond 4 KB
@@ -85,15 +113,20 @@ def test_what_is_fetched_early_exists_and_fits_a_stock_proxys_header(lab, server
         assert "javascript" in response.headers["content-type"]
 
 
-def test_closing_the_tab_stops_its_run_and_killing_the_server_ends_its_workers(new_lab):
+def test_closing_the_tab_stops_its_work_and_killing_the_server_ends_its_workers(new_lab):
+    pins = "&".join(f"pin{n}=seed%3D{n}" for n in range(1, 5))
     with serve() as server:
-        lab = new_lab(server.url).open("points=10000&steps=33000")
-        main = psutil.Process(server.pid)
-        assert any(main.cpu_percent(0.5) > 20 for _ in range(10))
+        lab = new_lab(server.url).open(
+            f"classes=12&points=8333&degree=3&refs=optimum~sklearn&{pins}"
+        )
+        workers = psutil.Process(server.pid).children()
+
+        def busy():
+            return max(one.cpu_percent(0.3) for one in [psutil.Process(server.pid), *workers])
+
+        assert any(busy() > 20 for _ in range(10))
         lab.page.close()
-        assert any(main.cpu_percent(0.5) < 5 for _ in range(10))
-        workers = main.children()
-        assert workers
+        assert any(busy() < 5 for _ in range(4))
     _, alive = psutil.wait_procs(workers, timeout=5)
     assert [worker for worker in alive if worker.status() != psutil.STATUS_ZOMBIE] == []
 

@@ -81,8 +81,8 @@ def test_every_chapter_has_formulas_something_to_move_and_the_source(lab):
     for control, shown, source in [
         ("Learning rate α", "step 1", "def squared_error"),
         ("Score z₁", "0.7980", "def softmax"),
-        ("How far the true class’s score leads", "loss is 0.2014", "def to_the_letter"),
-        ("Learning rate α", "from 3.2958 to 2.56", "def finite_differences"),
+        ("How far the true class’s score leads", "loss is 0.2014", "def cross_entropy"),
+        ("Learning rate α", "from 3.2958 to 2.56", "errors @ inputs.T"),
         ("Batch size", "B · Mini-batch", "def shuffled_batches"),
     ]:
         expect(page.get_by_test_id("stCode")).to_contain_text(source)
@@ -128,5 +128,7 @@ def test_borders_are_drawn_over_a_crowd_of_points(lab):
 
 def test_on_a_phone_the_scores_table_is_below_its_charts(new_lab):
     lab = new_lab(viewport={"width": 390, "height": 800}).open("chapter=2", wait_for=".bartext")
-    chart, table = (lab.page.locator(one).bounding_box() for one in (".lab-figure", ".lab-table"))
+    chart, table = (
+        lab.page.locator(one).bounding_box() for one in ("[data-chart=figure]", ".lab-table")
+    )
     assert chart["y"] + chart["height"] <= table["y"]

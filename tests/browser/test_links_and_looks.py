@@ -43,7 +43,7 @@ def test_a_bad_value_gets_its_default_and_a_notice(lab):
 
 
 def test_switching_language_keeps_the_run_and_its_step(lab):
-    lab.open("autoplay=0&lr=0.3")
+    lab.open("autoplay=0&lr=0.3").computed()
     lab.page.keyboard.press("Shift+ArrowRight")
     lab.button("中文").click()
     expect(lab.chart("curves")).to_contain_text("训练集")
@@ -57,7 +57,7 @@ def test_the_charts_follow_the_theme(lab):
         fill = lab.chart().locator(".xtick text").first.evaluate("text => text.style.fill")
         return int(fill[4:].split(",")[0])
 
-    lab.open("autoplay=0")
+    lab.open("autoplay=0").computed()
     assert brightness() < 100
     lab.page.emulate_media(color_scheme="dark")
     lab.page.wait_for_function(
@@ -87,7 +87,7 @@ def test_reduced_motion_stops_autoplay(new_lab):
 
 
 def test_the_map_works_by_keyboard_with_visible_focus(lab):
-    lab.open("autoplay=0")
+    lab.open("autoplay=0").computed()
     lab.page.get_by_role("combobox", name="Speed").focus()
     lab.page.keyboard.press("Tab")
     expect(lab.chart()).to_be_focused()

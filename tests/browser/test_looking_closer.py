@@ -1,11 +1,13 @@
 """The folded controls and the panels."""
 
+import re
+
 import numpy as np
 from playwright.sync_api import expect
 
-from softmax_core.runs.metrics import confusion
 from softmax_core.model import softmax
-from softmax_lab.notation import number
+from softmax_core.runs.metrics import confusion
+from softmax_lab.text.notation import number
 
 from .test_playing import run_of
 
@@ -27,7 +29,7 @@ def marked(lab):
 
 
 def test_a_click_on_a_point_shows_its_calculation_at_the_shown_step(lab):
-    lab.open("autoplay=0&points=10")
+    lab.open("autoplay=0&points=10").computed()
     lab.page.keyboard.press("Shift+ArrowRight")
     run = run_of(lab)
     lab.click_map(*run.data.train.X[3])
@@ -40,9 +42,11 @@ def test_a_click_on_a_point_shows_its_calculation_at_the_shown_step(lab):
     expect(lab.page.get_by_text("Point at step 11")).to_be_visible()
 
 
-def test_the_weights_panel_pauses_and_writes_out_the_update(lab):
+def test_the_weights_panel_moves_with_the_run_and_writes_out_the_update(lab):
     lab.open("optimizer=minibatch&standardise=1").until("lab.clock > 2")
     lab.button("Weights").click()
+    expect(lab.page.get_by_text(re.compile(r"Weights at step \d\d"))).to_be_visible()
+    lab.page.keyboard.press("Space")
     lab.until("lab.playing === 'false'")
     run, step = run_of(lab), int(lab.clock)
     expect(column(lab, 0, 3)).to_have_text([number(w) for w in run.weights[step].ravel()])
@@ -50,6 +54,7 @@ def test_the_weights_panel_pauses_and_writes_out_the_update(lab):
     slopes = (run.weights[step] - run.weights[step + 1]) / 0.1
     expect(column(lab, 0, 5)).to_have_text([number(slope) for slope in slopes.flat])
     expect(lab.page.get_by_text("standardised units")).to_be_visible()
+    lab.page.get_by_role("combobox", name="What the curves show").select_option("weights")
     expect(lab.chart("curves").locator(".scatterlayer .trace")).to_have_count(9)
 
 
@@ -82,7 +87,7 @@ def test_folded_controls_reach_the_link(lab):
 
 
 def test_carrying_on_keeps_the_past_and_changes_the_future(lab):
-    lab.open("autoplay=0")
+    lab.open("autoplay=0").computed()
     plain = run_of(lab)
     lab.page.keyboard.press("Shift+ArrowRight")
     lab.unfold("Optimiser")
@@ -126,7 +131,8 @@ def test_references_are_drawn_and_scikit_learn_agrees_with_newton(lab):
     for name in "optimum", "best rule", "scikit-learn":
         lab.button(name).click()
         expect(lab.chart().locator(".legend")).to_contain_text(name)
-    sentence = lab.page.locator(".st-key-drawer .lab-hint")
+    sentence = lab.page.locator(".lab-words .lab-hint")
     expect(sentence).to_contain_text(f"mean loss is {number(run_of(lab).losses[-1])}")
+    expect(sentence).to_contain_text("at most")
     gap = sentence.inner_text().split("at most ")[1].split(". ")[0]
     assert float(gap.replace("−", "-")) < 1e-6

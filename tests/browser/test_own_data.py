@@ -70,7 +70,7 @@ def test_an_upload_trains_and_survives_pages_and_languages_but_reaches_no_one(up
 
     other = new_lab(locale="en").open("data=upload", wait_for=".lab-notice")
     expect(other.page.locator(".lab-notice")).to_contain_text("but not its file")
-    expect(other.player).to_have_count(0)
+    expect(other.player).to_be_hidden()
 
 
 def test_columns_can_be_changed_down_to_one_feature(uploading):
@@ -148,3 +148,94 @@ def test_a_large_upload_is_never_written_to_disk(new_lab, tmp_path):
         assert len(content) > 2**20
         lab.upload("large.csv", content)
         expect(lab.page.get_by_text("large.csv: 99,000 rows")).to_be_visible()
+
+
+def test_the_class_to_add_follows_the_data(lab):
+    lab.open()
+    lab.unfold("Draw")
+    lab.choose("Class to add", "2")
+    lab.choose("Data", "Iris")
+    expect(lab.page.get_by_role("combobox", name="Class to add")).to_have_value("versicolor")
+    lab.button("Add").click()
+    expect(lab.player).to_contain_class("lab-drawing")
+    lab.settle()
+    lab.click_map(3, 1.5)
+    expect(points(lab)).to_have_count(115)
+    assert lab.query["edits"].endswith("_2")
+
+
+def test_a_double_click_with_remove_deletes_one_point(lab):
+    lab.open("spread=0.1")  # so that many are under the pointer
+    lab.unfold("Draw")
+    lab.button("Remove").click()
+    expect(lab.player).to_contain_class("lab-drawing")
+    lab.page.mouse.dblclick(*lab.pixel(1, 1), delay=120)
+    lab.settle()
+    assert lab.query["edits"].isdigit()
+
+
+def test_removing_the_file_removes_its_rows_and_its_pins(uploading):
+    lab = uploading
+    lab.upload("marks.csv", table())
+    lab.button("Compare").click()
+    lab.button("Pin this run").click()
+    lab.nudge("Learning rate α")
+    lab.page.locator(".st-key-table-remove button:visible").click()
+    expect(lab.player).to_be_hidden()
+    expect(lab.page.get_by_text("marks.csv")).to_have_count(0)
+    assert lab.query.keys() == {"data", "panel", "lr"}
+
+
+def test_a_pin_whose_file_is_missing_leaves_the_other_runs_on_screen(lab):
+    lab.open("panel=compare&pin1=data%3Dupload")
+    expect(lab.page.locator(".lab-notice")).to_contain_text("but not its file")
+    lab.button("Unpin Your own file").click()
+    expect(lab.page.locator(".lab-notice")).to_have_count(0)
+    expect(points(lab)).to_have_count(300)
+
+
+def test_a_look_at_iris_keeps_the_uploads_columns(uploading):
+    lab = uploading
+    lab.upload("marks.csv", table())
+    lab.choose("First feature", "width")
+    for data, axis in ("Iris", "petal length (cm)"), ("Your own file", "width"):
+        lab.choose("Data", data)
+        expect(lab.chart().locator(".xtitle")).to_have_text(axis)
+
+
+def test_drawn_points_belong_to_the_file_that_they_were_drawn_on(uploading, new_lab):
+    uploading.upload("marks.csv", table())
+    expect(points(uploading)).to_have_count(24)
+    link = f"{uploading.link}&edits=1_1_1"
+    for content, count in (table(), 25), (table(rows=60), 45):
+        lab = new_lab().open(link, wait_for=".lab-notice")
+        lab.upload("marks.csv", content)
+        expect(points(lab)).to_have_count(count)
+
+
+def test_the_encoding_can_be_chosen_and_skipped_rows_are_counted(uploading):
+    lab = uploading
+    text = "Marks of the year\r\n" + table(kinds=("Größe", "Maß", "Tür")).decode()
+    lab.upload("marks.csv", text.encode("cp1252"))
+    expect(lab.page.get_by_text("Rows skipped as titles, notes or totals: 1.")).to_be_visible()
+    lab.choose("Encoding", "UTF-8")
+    expect(lab.page.locator(".lab-notice")).to_contain_text("UTF-8")
+    lab.choose("Encoding", "Windows-1252")
+    expect(lab.chart().locator(".legendtext")).to_contain_text(["Größe", "Maß", "Tür"])
+    assert lab.query["encoding"] == "cp1252"
+
+
+def test_an_xls_file_reaches_our_own_advice(uploading):
+    uploading.upload("old.xls", bytes.fromhex("d0cf11e0a1b11ae1") + bytes(600))
+    expect(uploading.page.locator(".lab-notice").last).to_contain_text(".xlsx")
+
+
+def test_long_names_differ_on_screen_and_are_whole_on_hover(uploading):
+    lab, kinds = uploading, [f"Department of Internal Medicine ward {n}" for n in "ABC"]
+    lab.upload("wards.csv", table(kinds=kinds))
+    lab.button("Table").click()
+    legend = lab.chart().locator(".legendtext")
+    expect(legend).to_contain_text([f"ward {n}" for n in "ABC"])
+    lab.settle()
+    legend.first.hover(force=True)
+    expect(lab.chart().locator(".lab-tip span")).to_have_text(kinds)

@@ -7,14 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 from softmax_core.model import predict, softmax
-from softmax_lab.charts.style import COLOURS
-from softmax_lab.experiment import Experiment
-from softmax_lab.link import read_link
-from softmax_lab.notation import number, percent, shown_losses
+from softmax_lab.scene.style import COLOURS
+from softmax_lab.settings.link import read_link
+from softmax_lab.text.notation import number, percent, shown_losses
+
+from ..app import scenes
 
 
 def run_of(lab):
-    return Experiment(read_link(lab.query).settings).finish()
+    return scenes.run_of(read_link(lab.link).settings)
 
 
 def scores_at(run, x, y, snapshot=-1):
@@ -47,7 +48,7 @@ def test_the_default_run_plays_by_itself_to_the_end_and_fits_the_screen(lab):
 
 
 def test_without_autoplay_a_change_waits_at_a_neutral_step_0_for_train(lab):
-    lab.open("autoplay=0")
+    lab.open("autoplay=0").computed()
     lab.nudge("Learning rate α")
     lab.page.wait_for_timeout(300)
     assert (lab.clock, lab.player.get_attribute("data-playing")) == (0, "false")
@@ -60,7 +61,7 @@ def test_without_autoplay_a_change_waits_at_a_neutral_step_0_for_train(lab):
 
 
 def test_buttons_keys_and_timeline_move_through_the_run(lab):
-    lab.open("autoplay=0")
+    lab.open("autoplay=0").computed()
     for action, step in [
         (lab.button("One step forward (→)").click, 1),
         (lambda: lab.page.keyboard.press("ArrowRight"), 2),
@@ -216,7 +217,7 @@ def test_a_blow_up_is_explained_and_its_remedy_helps(lab):
     expect(lab.page.locator(".lab-verdict")).to_contain_text("too large")
     assert lab.page.locator("option:disabled").all_inner_texts() == ["2×", "4×"]
     with lab.retraining():
-        lab.page.locator(".st-key-remedy button:visible").click()
+        lab.page.locator(".lab-remedy").click()
     expect(lab.page.locator(".lab-verdict")).not_to_contain_text("too large")
     assert not run_of(lab).diverged
 

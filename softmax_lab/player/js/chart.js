@@ -141,6 +141,7 @@ export class Chart {
     this.root.classList.toggle("lab-stale", !hidden && !this.plotted);
     if (hidden) return;
     if (this.zoom?.key !== this.zoomKey()) this.zoom = null;
+    this.root.toggleAttribute("data-zoomed", Boolean(this.zoom));
     const { theme, scene } = this.player;
     const signature = JSON.stringify([width, height, theme, scene.text.png]) + this.signature();
     if (signature !== this.#signature) {

@@ -13,6 +13,7 @@ import streamlit as st
 
 from softmax_core import losses, model, optimizers
 from softmax_lab.course import worked_examples
+from softmax_lab.scene.chapters import loss_reading
 from softmax_lab.settings import SHIFT, Settings
 from softmax_lab.text.notation import number
 from softmax_lab.ui.markup import by_class, say
@@ -31,8 +32,14 @@ def _show_picture() -> None:
         show_player()
 
 
-def _figure_with(name: str, session: Session) -> None:
-    slider(session, name)
+def _line_fit(session: Session) -> None:
+    slider(session, "line_lr")
+    _show_picture()
+
+
+def _loss(session: Session) -> None:
+    slider(session, "margin")
+    say(loss_reading(session.view.margin, session.t), "title")
     _show_picture()
 
 
@@ -91,7 +98,7 @@ CHAPTERS = {
             r"w_j := w_j - \alpha \frac{\partial J}{\partial w_j} \qquad "
             r"b := b - \alpha \frac{\partial J}{\partial b}",
         ],
-        partial(_figure_with, "line_lr"),
+        _line_fit,
         [losses.squared_error, losses.loss_and_gradient, optimizers.GradientDescent.step],
     ),
     2: Chapter(
@@ -110,7 +117,7 @@ CHAPTERS = {
             r"J = -\log L = -\sum_i \sum_k y_k^{(i)} \log P\big(y{=}k \mid x^{(i)}\big)",
             r"-\log 1 = 0 \qquad \lim_{P \to 0} (-\log P) = \infty",
         ],
-        partial(_figure_with, "margin"),
+        _loss,
         [losses.cross_entropy],
     ),
     4: Chapter(
