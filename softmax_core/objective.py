@@ -61,6 +61,6 @@ class Objective:
     def _sums(self, weights: Floats, some: slice | Integers) -> tuple[float, Floats]:
         return loss_and_gradient(self.loss, weights, self.inputs[:, some], self.targets[:, some])
 
-    def start(self, batch: Integers | None = None) -> Position:
-        """Zero weights: every class is as likely as every other."""
-        return self.at(np.zeros((self.classes, len(self.inputs))), batch)
+    def zeros(self) -> Floats:
+        """The weights at which every class is as likely as every other."""
+        return np.zeros((self.classes, len(self.inputs)))

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
+from softmax_core.model import Floats
 from softmax_core.newton import Newton
 from softmax_core.objective import Objective, Position
 from softmax_core.optimizers import Adam, GradientDescent, Momentum, shuffled_batches
@@ -50,6 +51,7 @@ def descend(
     learning_rates: Iterable[float],
     tol: float = 0.0,
     measured: Container[int] | None = None,
+    start: Floats | None = None,
 ) -> Iterator[Position]:
     """Yield step 0, then one step a learning rate, until the loss is level or has blown up.
 
@@ -57,7 +59,7 @@ def descend(
     step, so it can be limited to the `measured` steps, and is then NaN at the others.
     """
     objective = optimizer.objective
-    here = objective.start(optimizer.next_batch())
+    here = objective.at(objective.zeros() if start is None else start, optimizer.next_batch())
     rates = iter(learning_rates)
     for step in count():
         if here.batch is None:

@@ -14,6 +14,7 @@ from softmax_core.runs import NEWTON_STEPS, Recipe, Run
 from softmax_core.runs.references import Start, optimum_recipe
 
 FEWEST_TEST_POINTS = 20
+INPUTS = "bias", "standardise", "degree"  # the fields of Recipe that decide them
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,10 @@ class Case:
         return await self.trials.run(optimum_recipe(replace(self.recipe, **changes)))
 
     async def tuned(self, **changes: Any) -> Recipe:
-        return await tuned(self.trials, replace(self.recipe, **changes))
+        recipe = replace(self.recipe, **changes)
+        if any(vars(recipe)[key] != vars(self.recipe)[key] for key in INPUTS):
+            recipe = replace(recipe, start=())  # those weights were for other inputs
+        return await tuned(self.trials, recipe)
 
     async def gain(self, recipe: Recipe) -> float:
         """How much lower the loss ends with this recipe."""

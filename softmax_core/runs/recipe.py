@@ -43,6 +43,10 @@ def _are_changes(changes: Any) -> bool:
     )
 
 
+def _are_weights(start: Any) -> bool:
+    return isinstance(start, tuple) and all(isinstance(w, Real) and math.isfinite(w) for w in start)
+
+
 RULES: dict[str, Rule] = {
     "lr": (_is_rate, "a finite number above 0"),
     "steps": _integer(0),
@@ -56,6 +60,7 @@ RULES: dict[str, Rule] = {
     "degree": _integer(1),
     "loss": _one_of(*LOSSES),
     "seed": _integer(0),
+    "start": (_are_weights, "a flat tuple of finite numbers"),
 }
 
 
@@ -75,6 +80,7 @@ class Recipe:
     degree: int = 1
     loss: str = "softmax"
     seed: int = 0
+    start: tuple[float, ...] = ()  # the weights at step 0, class by class; none means zeros
 
     def __post_init__(self) -> None:
         for name, (is_valid, wanted) in RULES.items():

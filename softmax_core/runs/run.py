@@ -68,9 +68,8 @@ class Run:
         )
         self._planned = frozenset(self.planned_steps.tolist())
         tol = NEWTON_TOL if recipe.optimizer == "newton" else 0
-        descent = descend(
-            self.optimizer, recipe.learning_rates(), tol, self._planned if sparing else None
-        )
+        measured = self._planned if sparing else None
+        descent = descend(self.optimizer, recipe.learning_rates(), tol, measured, self._start())
         # Each step comes with the next, or with None if it is the last.
         self._descent: Iterator[tuple[int, Any]] | None = enumerate(
             pairwise(chain(descent, [None]))
@@ -78,6 +77,12 @@ class Run:
         self._room = self._make_room()
         self.batches = []
         self._show(0, 0, finished=False)
+
+    def _start(self) -> Floats:
+        zeros, start = self.objective.zeros(), self.recipe.start
+        if len(start) not in (0, zeros.size):
+            raise ValueError(f"start needs {zeros.size} weights, not {len(start)}.")
+        return np.array(start, float).reshape(zeros.shape) if start else zeros
 
     def _make_room(self) -> dict[str, NDArray[Any]]:
         """Arrays for the whole run. They are only ever added to, so views of them hold still."""

@@ -50,7 +50,7 @@ objective = Objective(inputs(X_train), y_train, classes, **options)
 optimizer = {optimizer}
 {learning_rates}
 
-path = list(descend(optimizer, learning_rates{measured}))
+path = list(descend(optimizer, learning_rates{more}))
 losses = [position.loss for position in path]
 weights = path[-1].weights
 weights"""
@@ -163,15 +163,17 @@ def _training(run: Run) -> str:
         arguments += f", shuffled_batches(len(y_train), {recipe.batch_size}, seed={recipe.seed})"
     rates = [f"learning_rates = np.full({run.last_step}, {float(recipe.lr)})"]
     rates += (f"learning_rates[{step}:] = {rate}" for step, rate in sorted(recipe.changes))
-    measured = ""
+    more = ""
     if np.isnan(run.losses).any():  # a large run with batches: every loss would take too long
         stride = math.ceil(run.last_step / len(run.steps)) or 1
-        measured = f", measured={{*range(0, {run.last_step}, {stride}), {run.last_step}}}"
+        more = f", measured={{*range(0, {run.last_step}, {stride}), {run.last_step}}}"
+    if recipe.start:
+        more += f", start=np.array({run.weights[0].tolist()})"
     fitted = recipe.degree > 1 or recipe.standardise
     return TRAIN.format(
         recipe=recipe,
         inputs=(FITTED_INPUTS if fitted else PLAIN_INPUTS).format(recipe=recipe),
-        measured=measured,
+        more=more,
         loss=run.objective.loss.__name__,
         optimizer=f"{type(run.optimizer).__name__}({arguments})",
         learning_rates="\n".join(rates),

@@ -23,6 +23,7 @@ from softmax_lab.settings.kinds import (
 MOST_POINTS = 100_000
 MOST_EDITS = 250  # with more, the link outgrows what proxies accept
 MOST_CHANGES = 20
+LARGEST_WEIGHT = 1e6  # of those that are set by hand
 LETTERS = "ABCD"  # of the runs in a race
 SHIFT = 1000.0  # what View.shift adds to every score
 NO_FEATURE = "-"  # as x2: use one feature only
@@ -30,6 +31,7 @@ NO_FEATURE = "-"  # as x2: use one feature only
 CLASSES = Number(2, 12, range(13))
 RATE = Number(ROUND_RATES[0], ROUND_RATES[-1])
 POINT = Point(Number(-MOST_EDITS, MOST_POINTS), Number(1, CLASSES.high))
+WEIGHTS = Several(Number(-LARGEST_WEIGHT, LARGEST_WEIGHT), 3 * int(CLASSES.high))
 SPREADS = [0.05, *(tenth / 10 for tenth in range(1, 17)), 1.8, 2, 2.5, 3, 4, 5]
 HALVES = [half / 2 for half in range(-16, 17)]
 LINE_RATES = [0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.013, 0.015, 0.016, 0.017]
@@ -73,6 +75,7 @@ class Settings:
     standardise: Annotated[bool | None, Switch(auto=True)] = None  # tables are, others are not
     degree: Annotated[int, Number(1, 3)] = Recipe.degree
     loss: Annotated[str, Choice(*LOSSES)] = Recipe.loss
+    start: Annotated[tuple[float, ...], WEIGHTS] = ()
 
     @property
     def is_table(self) -> bool:
@@ -117,6 +120,18 @@ class Settings:
         new = replace(kept, **changes)
         if "changes" not in changes and ("lr" in touched or new.data_only != self.data_only):
             new = new.without("changes")  # they would override the slider
+        if touched & {
+            "data",
+            "classes",
+            "file",
+            "x1",
+            "x2",
+            "label",
+            "bias",
+            "standardise",
+            "degree",
+        }:
+            new = new.without("start")  # those weights were for other inputs or classes
         return replace(new, points=min(new.points, MOST_POINTS // new.classes))
 
 

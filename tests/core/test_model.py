@@ -21,7 +21,7 @@ def make_objective(X, y, loss, bias, l2, reduction):
 
 
 def random_weights(objective):
-    return np.random.default_rng(1).normal(size=objective.start().weights.shape)
+    return np.random.default_rng(1).normal(size=objective.zeros().shape)
 
 
 @pytest.mark.parametrize("shift", [0, 1000, -1000])
@@ -135,4 +135,5 @@ def test_a_batch_counts_as_a_data_set_of_its_own(options):
 @pytest.mark.parametrize("classes", [2, 3, 12])
 def test_step_zero_has_the_loss_ln_c(classes):
     X, y = random_problem(0, classes=classes)
-    assert_allclose(Objective(as_inputs(X, True), y, classes).start().loss, np.log(classes))
+    objective = Objective(as_inputs(X, True), y, classes)
+    assert_allclose(objective.at(objective.zeros()).loss, np.log(classes))
