@@ -61,6 +61,10 @@ class Objective:
     def _sums(self, weights: Floats, some: slice | Integers) -> tuple[float, Floats]:
         return loss_and_gradient(self.loss, weights, self.inputs[:, some], self.targets[:, some])
 
+    def penalty(self, stack: Floats) -> Floats:
+        """(λ/2)‖W‖² for each of a stack of weights."""
+        return (self.penalties * stack * stack).sum(axis=(1, 2)) / 2
+
     def zeros(self) -> Floats:
         """The weights at which every class is as likely as every other."""
         return np.zeros((self.classes, len(self.inputs)))

@@ -26,7 +26,7 @@ def measure(stack: Floats, train: Objective, test: Objective) -> tuple[Counts, C
     test_loss = np.zeros(len(stack))
     for block in test.blocks:
         test_loss += test.loss(stack @ test.inputs[:, block], test.targets[:, block])[0]
-    penalty = (train.penalties * stack * stack).sum(axis=(1, 2)) / 2
+    penalty = train.penalty(stack)
     train_accuracy, test_accuracy = accuracy(counts).T
     return counts, Curves(train_accuracy, test_accuracy, _share(test_loss, test.samples), penalty)
 

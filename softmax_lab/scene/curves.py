@@ -47,7 +47,7 @@ def _figure(traces: list[dict[str, Any]], measure: str, title: str, t: Text, by:
         y_axis |= {"range": [-0.03, 1.03], "tickformat": ".0%"}
     elif measure != "weights":
         y_axis["rangemode"] = "tozero"
-    layout = {"xaxis": axis(t(f"player.{by}")), "yaxis": y_axis, "showlegend": True}
+    layout = {"xaxis": axis(t(f"player.{by}")), "yaxis": y_axis, "showlegend": False}
     return {"data": traces, "layout": layout}
 
 
@@ -81,5 +81,5 @@ def weight_curves(run: Run, index: int, names: list[str], t: Text, by: str) -> F
         term = t("weights.bias") if terms[j] == "1" else terms[j]
         trace = _line(index, str(place), term, COLOURS[k], dash)
         trace["meta"]["label"] = f"{names[k]} · {term}"
-        traces.append(trace | {"showlegend": k == 0, "legendgroup": term})
+        traces.append(trace)
     return _figure(traces, "weights", t("measure.weights"), t, by)

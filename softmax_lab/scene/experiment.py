@@ -9,6 +9,7 @@ from softmax_core.runs import Recipe, Run
 from softmax_core.runs.references import Start, Work
 from softmax_lab.data.sources import Data
 from softmax_lab.scene.request import Entry
+from softmax_lab.scene.style import Scene
 
 Study = Callable[[Run, Start], Work[Any]]
 
@@ -45,6 +46,7 @@ class Experiment:
         self._shelf = shelf
         self._run = shelf.run(self.data, self.settings.recipe)
         self.findings = shelf.findings(self._run)
+        self.landscape: Scene | None = None  # it depends on the runs beside this one
 
     @property
     def stopped(self) -> bool:

@@ -40,17 +40,9 @@ def limits(values: Floats, with_origin: bool) -> list[float]:
     return [low - margin, high + margin]
 
 
-def map_figure(
-    data: Dataset,
-    rows: Integers,
-    class_names: list[str],
-    feature_names: list[str],
-    *,
-    equal_scales: bool,
-    with_origin: bool,
-) -> Figure:
+def point_traces(data: Dataset, rows: Integers, class_names: list[str]) -> list[dict[str, Any]]:
     xy, labels = places(data, rows), data.y[rows]
-    traces = [
+    return [
         {
             "type": "scatter",
             "mode": "markers",
@@ -61,6 +53,18 @@ def map_figure(
         }
         for k, name in enumerate(class_names)
     ]
+
+
+def map_figure(
+    data: Dataset,
+    rows: Integers,
+    class_names: list[str],
+    feature_names: list[str],
+    *,
+    equal_scales: bool,
+    with_origin: bool,
+) -> Figure:
+    xy, traces = places(data, rows), point_traces(data, rows, class_names)
     x_axis = axis(feature_names[0], range=limits(xy[:, 0], with_origin))
     y_axis: dict[str, Any]
     if len(feature_names) == 1:

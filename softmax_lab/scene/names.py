@@ -72,6 +72,8 @@ def described(key: str, value: Any, t: Text) -> str:
         return t(f"{key}.{value}")
     if isinstance(value, bool):
         return t("title.on" if value else "title.off", name=t(f"control.{key}"))
+    if key == "start":
+        return t("title.start" if value else "title.zeros")
     if isinstance(value, tuple):
         return t(f"title.{key}", count=len(value))
     if key == "steps":

@@ -7,7 +7,9 @@ import numpy as np
 from softmax_core.model import Floats
 from softmax_core.runs.metrics import recall
 from softmax_lab.course.worked_examples import follow_sample
+from softmax_lab.scene.by_hand import can_be_held, weighed
 from softmax_lab.scene.experiment import Experiment
+from softmax_lab.scene.maps import places
 from softmax_lab.scene.names import class_names, lettered
 from softmax_lab.scene.request import Request
 from softmax_lab.scene.style import Scene, packed
@@ -23,6 +25,8 @@ def panel_part(experiments: list[Experiment], request: Request) -> Scene | None:
     title = lettered(t(f"panel.{view.panel}"), index, len(experiments))
     with np.errstate(over="ignore", invalid="ignore"):  # the run may have blown up
         contents = PANELS[view.panel](experiments[index], view, t)
+    if view.panel == "weights":
+        contents["hand"] = weighed(experiments[index].run, view.hand, len(experiments) > 1)
     words = t.section(view.panel)
     return {"kind": view.panel, "run": index, "title": title, "text": words, **contents}
 
@@ -54,8 +58,8 @@ def _point(experiment: Experiment, view: View, t: Text) -> Scene:
             "x": x.tolist(),
             "label": label,
             "sentence": sentence,
-            "inputs": t("point.inputs", terms=", ".join(terms), values=_vector(inputs)),
             "terms": terms,
+            "values": inputs.tolist(),
             "summed": objective.summed,
             "losses": packed(sample.loss),
             "errors": packed(sample.errors),
@@ -80,6 +84,7 @@ def _weights(experiment: Experiment, view: View, t: Text) -> Scene:
         "gradients": packed(run.gradients),
         "next": packed(run.next_weights),
         "units": units,
+        "held": can_be_held(run),
     }
 
 
@@ -89,8 +94,27 @@ def _errors(experiment: Experiment, view: View, t: Text) -> Scene:
     return {"counts": packed(counts, f"u{smallest.itemsize}"), "recall": packed(recall(counts))}
 
 
+def _slice(experiment: Experiment, view: View, t: Text) -> Scene:
+    """At first the line runs through the first class's middle and the last's."""
+    train = experiment.run.data.train
+    xy = places(train, np.arange(len(train.y)))
+    low, high = xy.min(axis=0), xy.max(axis=0)
+    a, b = (xy[train.y == k].mean(axis=0) for k in (train.y.min(), train.y.max()))
+    if train.X.shape[1] == 1 or (np.abs(b - a) <= 0.15 * (high - low)).all():
+        middle = (low[1] + high[1]) / 2
+        a, b = np.array([low[0], middle]), np.array([high[0], middle])
+    ends = np.clip([a - 0.35 * (b - a), b + 0.35 * (b - a)], low, high)
+    return {"line": list(view.line) or ends.ravel().tolist()}
+
+
+def _landscape(experiment: Experiment, view: View, t: Text) -> Scene:
+    return {"survey": experiment.landscape}
+
+
 PANELS: dict[str, Callable[[Experiment, View, Text], Scene]] = {
     "point": _point,
+    "slice": _slice,
     "weights": _weights,
+    "landscape": _landscape,
     "errors": _errors,
 }

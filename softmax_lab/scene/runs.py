@@ -19,7 +19,7 @@ def chart_parts(experiments: list[Experiment], request: Request) -> Scene:
     view, t = request.view, Text(request.view.lang)
     titles = run_titles([experiment.settings for experiment in experiments], t)
     runs = [
-        {"title": title, "colour": colour, **_run_part(experiment, t)}
+        {"title": title, "colour": colour, **_run_part(experiment, view)}
         for experiment, title, colour in zip(experiments, titles, RUN_COLOURS, strict=False)
     ]
     measure, heatmaps = _measure(request), None
@@ -67,7 +67,8 @@ def _measure(request: Request) -> str:
     return "recall" if mixed else "loss"  # two kinds of loss have no common scale
 
 
-def _run_part(experiment: Experiment, t: Text) -> Scene:
+def _run_part(experiment: Experiment, view: View) -> Scene:
+    t, test = Text(view.lang), experiment.run.data.test
     run, settings, ids = experiment.run, experiment.settings, experiment.data.point_ids
     train, names = run.data.train, class_names(settings, run.data.train, t)
     rows = maps.drawn_rows(train, ids)
@@ -86,6 +87,9 @@ def _run_part(experiment: Experiment, t: Text) -> Scene:
             equal_scales=not settings.is_table and settings.stretch == 1,
             with_origin=not settings.is_table,
         ),
+        "testPoints": maps.point_traces(test, maps.drawn_rows(test, np.arange(len(test.y))), names)
+        if view.test and len(test.y)
+        else [],
         "dataKey": data_key(settings),
         "pointIds": packed(ids[rows], "i4"),
         "classNames": names,

@@ -14,10 +14,12 @@ from time import perf_counter
 from softmax_core.diagnosis import diagnosing, racing_rates
 from softmax_lab.course.lessons import LESSONS
 from softmax_lab.scene import pacing, references
+from softmax_lab.scene.by_hand import weighed
 from softmax_lab.scene.chapters import figure_parts
 from softmax_lab.scene.experiment import Experiment, Shelf
+from softmax_lab.scene.landscape import surveying
 from softmax_lab.scene.panels import panel_part
-from softmax_lab.scene.request import Request
+from softmax_lab.scene.request import Entry, Request
 from softmax_lab.scene.runs import chart_parts, history_parts
 from softmax_lab.scene.style import COLOURS, Scene
 from softmax_lab.scene.words import diagnosed, words_part
@@ -34,14 +36,16 @@ class Stage:
 
     def __init__(self, shelf: Shelf | None = None) -> None:
         self._shelf = shelf or Shelf()
+        self._entries: tuple[Entry, ...] = ()
         self._experiments: list[Experiment] = []
 
     def take_up(self, request: Request) -> list[Experiment]:
-        experiments = [Experiment(entry, self._shelf) for entry in request.entries]
-        for experiment in experiments:
-            experiment.begin(FIRST_STEPS / len(experiments))
-        self._experiments = experiments
-        return experiments
+        if request.entries != self._entries:
+            experiments = [Experiment(entry, self._shelf) for entry in request.entries]
+            for experiment in experiments:
+                experiment.begin(FIRST_STEPS / len(experiments))
+            self._entries, self._experiments = request.entries, experiments
+        return self._experiments
 
     def slices(self, request: Request) -> Iterator[Scene | None]:
         experiments = self.take_up(request)
@@ -71,6 +75,10 @@ class Stage:
         rates = experiment.findings["rates"]
         yield {"event": {"type": "race", "cue": request.cue.id, "rates": rates}}
 
+    def weigh(self, index: int, hand: list[float]) -> Iterator[Scene]:
+        for experiment in self._experiments[index : index + 1]:
+            yield {"weighed": weighed(experiment.run, hand, len(self._experiments) > 1)}
+
 
 def whole_scene(request: Request) -> Scene:
     """All the slices at once, for a host that can wait."""
@@ -93,6 +101,9 @@ def _work(request: Request, experiments: list[Experiment]) -> Iterator[None]:
         *(experiment.training() for experiment in experiments),
         *(references.finding(experiment, request.view) for experiment in experiments),
     )
+    if request.view.panel == "landscape" and experiments:
+        focused = experiments[request.focus]
+        focused.landscape = focused.landscape or (yield from surveying(experiments, request.focus))
     if (index := diagnosed(request)) is not None and not experiments[index].stopped:
         yield from experiments[index].studying("diagnosis", diagnosing)
 
@@ -119,6 +130,7 @@ def _still_parts(request: Request, experiments: list[Experiment]) -> Scene:
         "drawing": request.drawing,
         "by": request.view.by,
         "arrows": request.view.panel in ("weights", "worked"),
+        "decimals": 2 if request.view.present else 4,
         "colours": COLOURS,
         "text": t.section("player") | t.section("measure"),
         **chart_parts(experiments, request),

@@ -7,6 +7,7 @@ from softmax_lab.settings.fields import (
     MOST_EDITS,
     MOST_POINTS,
     NO_FEATURE,
+    SHAPING,
     SHIFT,
     TABLE_CHOICES,
     Settings,
@@ -17,6 +18,6 @@ from softmax_lab.settings.fields import (
 from softmax_lab.settings.kinds import Spot
 
 __all__ = [
-    "FIELDS", "LETTERS", "MOST_CHANGES", "MOST_EDITS", "MOST_POINTS", "NO_FEATURE", "SHIFT",
-    "TABLE_CHOICES", "Settings", "Spot", "View", "bounds", "options",
+    "FIELDS", "LETTERS", "MOST_CHANGES", "MOST_EDITS", "MOST_POINTS", "NO_FEATURE", "SHAPING",
+    "SHIFT", "TABLE_CHOICES", "Settings", "Spot", "View", "bounds", "options",
 ]  # fmt: skip

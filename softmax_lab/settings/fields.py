@@ -32,10 +32,13 @@ CLASSES = Number(2, 12, range(13))
 RATE = Number(ROUND_RATES[0], ROUND_RATES[-1])
 POINT = Point(Number(-MOST_EDITS, MOST_POINTS), Number(1, CLASSES.high))
 WEIGHTS = Several(Number(-LARGEST_WEIGHT, LARGEST_WEIGHT), 3 * int(CLASSES.high))
+LINE = Parts(*[Point.COORDINATE] * 4)
 SPREADS = [0.05, *(tenth / 10 for tenth in range(1, 17)), 1.8, 2, 2.5, 3, 4, 5]
 HALVES = [half / 2 for half in range(-16, 17)]
 LINE_RATES = [0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.013, 0.015, 0.016, 0.017]
-PANELS = "point", "weights", "errors", "table", "compare", "export"
+PANELS = "point", "slice", "weights", "landscape", "errors", "table", "compare", "export"
+# Weights mean nothing once one of these has changed.
+SHAPING = {"data", "classes", "file", "x1", "x2", "label", "bias", "standardise", "degree"}
 TABLE_CHOICES = "file", "encoding", "sheet", "header", "x1", "x2", "label", "keep_na", "edits"
 
 
@@ -120,18 +123,8 @@ class Settings:
         new = replace(kept, **changes)
         if "changes" not in changes and ("lr" in touched or new.data_only != self.data_only):
             new = new.without("changes")  # they would override the slider
-        if touched & {
-            "data",
-            "classes",
-            "file",
-            "x1",
-            "x2",
-            "label",
-            "bias",
-            "standardise",
-            "degree",
-        }:
-            new = new.without("start")  # those weights were for other inputs or classes
+        if touched & SHAPING:
+            new = new.without("start")
         return replace(new, points=min(new.points, MOST_POINTS // new.classes))
 
 
@@ -149,6 +142,9 @@ class View:
     autoplay: Annotated[bool, Switch()] = True
     panel: Annotated[str | None, Choice(*PANELS)] = None
     point: Annotated[Spot | int | None, POINT] = None  # what the Point panel follows
+    line: Annotated[tuple[float, ...], LINE] = ()  # the ends of the Slice panel's
+    hand: Annotated[tuple[float, ...], WEIGHTS] = ()  # the weights that the viewer has set
+    test: Annotated[bool, Switch()] = False  # whether the test points are drawn
     focus: Annotated[str | None, Choice(*LETTERS)] = None  # the run that panels are about
     pins: tuple[Settings, ...] = ()  # each has a key of its own
     by: Annotated[str, Choice("steps", "passes")] = "steps"

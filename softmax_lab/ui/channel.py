@@ -61,7 +61,7 @@ class Channel:
 
 
 async def connect(socket: WebSocket) -> None:
-    """The page sends its token, and then only listens."""
+    """The page sends its token, and after that only weights that it wants weighed."""
     await socket.accept()
     with suppress(WebSocketDisconnect, TimeoutError):
         if channel := _channels.get(await asyncio.wait_for(socket.receive_text(), 10)):
@@ -75,9 +75,15 @@ async def _carry(socket: WebSocket, channel: Channel) -> None:
         with suppress(RuntimeError):  # the server has stopped
             loop.call_soon_threadsafe(messages.put_nowait, text)
 
-    closing = asyncio.ensure_future(socket.receive())
+    async def listen() -> None:
+        """A hand moves too often for the page's script to run each time, and changes no state."""
+        async for question in socket.iter_json():
+            seat.start("weigh", 0, Stage.weigh, question["run"], question["weights"])
+
+    seat = Seat(deliver)
+    closing = asyncio.ensure_future(listen())
     closing.add_done_callback(lambda _: deliver(None))
-    channel.open(seat := Seat(deliver))
+    channel.open(seat)
     try:
         while (text := await messages.get()) and not closing.done():
             await socket.send_text(text)

@@ -1,13 +1,14 @@
 """What the page and its player tell us. Events name things by what stays true."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from softmax_lab.exports.files import file_message
 from softmax_lab.exports.gif import looping_gif
 from softmax_lab.scene.runs import data_key
-from softmax_lab.settings import LETTERS, Spot
+from softmax_lab.settings import FIELDS, LETTERS, Settings, Spot
 from softmax_lab.settings.link import read_link
 from softmax_lab.ui import uploads
 from softmax_lab.ui.components import page_events
@@ -64,17 +65,41 @@ def _clicked(session: Session, event: Event) -> None:
         apply_tool(session, spot, event["point"])
         return
     if len(shown) > 1:
-        session.look(focus=LETTERS[run])
-    if len(shown) == 1 or view.panel in (None, "point"):  # in a race, an open panel stays
+        session.look(focus=LETTERS[run], hand=view.hand if run == session.request.focus else ())
+    # A panel that works with the map stays open, and in a race any panel does.
+    staying = view.panel in ("slice", "weights", "landscape") or len(shown) > 1
+    if not staying or view.panel in (None, "point"):
         session.look(panel="point", point=spot if event["point"] is None else event["point"])
 
 
+def _looked(session: Session, event: Event) -> None:
+    """The line or the weights in the viewer's hand have been let go."""
+    for name in {"line", "hand"} & event.keys():
+        with suppress(ValueError):  # out of range, so a link could not hold it
+            session.look(**{name: _checked(name, event[name])})
+
+
+def _checked(name: str, value: Any) -> Any:
+    return FIELDS[name].read(FIELDS[name].write(value))
+
+
 def _remedied(session: Session, event: Event) -> None:
-    """The run that was diagnosed is replaced, be it pinned or that of the controls."""
-    for entry in session.request.entries[event["run"] : event["run"] + 1]:
-        old, new = entry.settings, read_link(event["link"]).settings
+    _replace_run(session, event["run"], lambda _: read_link(event["link"]).settings)
+
+
+def _started(session: Session, event: Event) -> None:
+    with suppress(ValueError):
+        start = _checked("start", event["weights"])
+        _replace_run(session, event["run"], lambda old: replace(old, start=start, changes=()))
+        session.playback.start("play")
+
+
+def _replace_run(session: Session, index: int, change: Callable[[Settings], Settings]) -> None:
+    """Be it pinned, or that of the controls."""
+    for entry in session.request.entries[index : index + 1]:
+        old, new = entry.settings, change(entry.settings)
         pins = (new if pin == old else pin for pin in session.view.pins)
-        session.look(pins=tuple(dict.fromkeys(pins)))
+        session.look(pins=tuple(dict.fromkeys(pins)), hand=())
         if session.settings == old:
             session.settings = new
 
@@ -82,7 +107,7 @@ def _remedied(session: Session, event: Event) -> None:
 def _raced(session: Session, event: Event) -> None:
     pins = [replace(session.settings, lr=float(rate), changes=()) for rate in event["rates"]]
     session.settings = pins[1]
-    session.look(pins=tuple(dict.fromkeys(pins)), focus=None)
+    session.look(pins=tuple(dict.fromkeys(pins)), focus=None, hand=())
 
 
 def _filmed(session: Session, event: Event) -> None:
@@ -98,6 +123,8 @@ HANDLERS: dict[str, Callable[[Session, Event], None]] = {
     "stop": _stopped,
     "click": _clicked,
     "remedy": _remedied,
+    "start": _started,
+    "look": _looked,
     "race": _raced,
     "film": _filmed,
 }

@@ -10,13 +10,22 @@ import streamlit as st
 
 from softmax_lab.data.tables import Upload
 from softmax_lab.scene.request import Cue, Request
-from softmax_lab.settings import TABLE_CHOICES, View
+from softmax_lab.settings import SHAPING, TABLE_CHOICES, View
 from softmax_lab.settings.link import read_link, starting_settings, write_link
 from softmax_lab.text import Text
 from softmax_lab.ui import uploads
 from softmax_lab.ui.channel import Channel
 
-OF_THE_PLAYGROUND = "pins", "focus", "point", "refs", "by", "panel"  # fields of View
+OF_THE_PLAYGROUND = (
+    "pins",
+    "focus",
+    "point",
+    "line",
+    "hand",
+    "refs",
+    "by",
+    "panel",
+)  # fields of View
 
 
 class Pause(NamedTuple):
@@ -87,6 +96,11 @@ class Session:
                 self.settings = replace(self.settings, **self.upload.choices)
         if before.data_only != self.settings.data_only:
             self.look(point=None)
+        reshaped = {key for key in SHAPING if vars(before)[key] != vars(self.settings)[key]}
+        if reshaped:
+            self.look(hand=())
+        if reshaped & {"data", "file", "x1", "x2"} or before.stretch != self.settings.stretch:
+            self.look(line=())  # it was drawn in other units
         self.look(focus=None)
 
     def look(self, **changes: Any) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from softmax_lab.player import assets
-from softmax_lab.settings import bounds, options
+from softmax_lab.settings import bounds
 from softmax_lab.text import LANGUAGES
 from softmax_lab.ui.components import tell_page
 from softmax_lab.ui.markup import say
@@ -65,25 +65,18 @@ def show_page() -> None:
 
 def _show_heading(session: Session) -> None:
     """A lesson's or chapter's title, and the buttons that do what a clicker does."""
-    view, turn = session.view, TURNS[session.view.page]
+    t, view, turn = session.t, session.view, TURNS[session.view.page]
     kind, number = ("lesson", view.lesson) if view.page == "lessons" else ("chapter", view.chapter)
-    title = session.t(f"{kind}.{number}.title")
+    title = t(f"{kind}.{number}.title")
     st.html(f'<h1 class="lab-heading">{number}. {title}</h1>')
-    stages = options("stage") if kind == "lesson" else (view.stage,)
-    first, last = bounds(kind).low, bounds(kind).high
-    at_start, at_end = (
-        (number, view.stage) == end for end in [(first, stages[0]), (last, stages[-1])]
-    )
+    asking = kind == "lesson" and view.stage != "answer"
+    at_start = number == bounds(kind).low and view.stage == "question"
     button(session, "turn.back", partial(turn, session, -1), disabled=at_start)
-    onward = session.t(f"turn.from_{view.stage}") if kind == "lesson" else None
-    button(
-        session,
-        "turn.next",
-        partial(turn, session, 1),
-        label=onward,
-        type="primary",
-        disabled=at_end,
-    )
+    if asking:  # playing is left to the player's own button
+        button(session, "turn.next", partial(session.look, stage="answer"), label=t("turn.answer"))
+    else:
+        look = {"type": "primary", "disabled": number == bounds(kind).high}
+        button(session, "turn.next", partial(turn, session, 1), label=t(f"turn.{kind}"), **look)
 
 
 def _show_bar(session: Session) -> None:

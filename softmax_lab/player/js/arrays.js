@@ -1,5 +1,6 @@
 const TYPES = {
   f8: Float64Array,
+  f4: Float32Array,
   i4: Int32Array,
   i2: Int16Array,
   u4: Uint32Array,

@@ -3,11 +3,19 @@ import { element, write } from "./dom.js";
 import { ErrorsPanel } from "./errors_panel.js";
 import { FigureChart } from "./figure.js";
 import { Heatmaps } from "./heatmaps.js";
+import { LandscapePanel } from "./landscape_panel.js";
 import { MapChart } from "./map.js";
 import { PointPanel } from "./point_panel.js";
+import { SlicePanel } from "./slice_panel.js";
 import { WeightsPanel } from "./weights_panel.js";
 
-const PANELS = { point: PointPanel, weights: WeightsPanel, errors: ErrorsPanel };
+const PANELS = {
+  point: PointPanel,
+  slice: SlicePanel,
+  weights: WeightsPanel,
+  landscape: LandscapePanel,
+  errors: ErrorsPanel,
+};
 
 /** The charts and the panel that a Scene calls for. Those that stay keep their zoom. */
 export class Board {
@@ -36,7 +44,11 @@ export class Board {
   /** @returns {import("./chart.js").Chart[]} */
   get charts() {
     const others = [this.#maps.length ? this.curves : null, this.#heatmaps, this.#figure];
-    return [...this.maps, ...others.filter((chart) => chart !== null)];
+    return [
+      ...this.maps,
+      ...others.filter((chart) => chart !== null),
+      ...(this.panel?.charts ?? []),
+    ];
   }
 
   update() {

@@ -57,6 +57,11 @@ export class Chart {
     return "";
   }
 
+  /** Whether a drag zooms or pans. */
+  get drags() {
+    return true;
+  }
+
   /** A zoom is kept for as long as this stays the same. */
   zoomKey() {
     return "";
@@ -150,7 +155,7 @@ export class Chart {
       const touch = matchMedia("(pointer: coarse)").matches; // a finger must scroll the page
       Object.assign(layout, { width, height, template: template(theme), hovermode: false });
       layout.margin = { ...margins(theme), ...layout.margin, autoexpand: false };
-      layout.dragmode = !touch && this.zooms && this.#dragmode;
+      layout.dragmode = !touch && this.zooms && this.drags && this.#dragmode;
       this.plotted = false;
       this.root.classList.add("lab-stale");
     }
@@ -296,7 +301,8 @@ export class Chart {
   /** Show the tooltip for a pixel, or hide it. @param {number[] | null} pixel */
   point(pixel) {
     this.pointer = pixel;
-    const lines = pixel && this.ready ? this.describe(pixel) : [];
+    const lines =
+      pixel && this.ready && this.player.board.charts.includes(this) ? this.describe(pixel) : [];
     this.tip.replaceChildren(
       ...lines.map(([colour, name, value]) => {
         const line = element("div", "", element("span", "", name), element("b", "", value));

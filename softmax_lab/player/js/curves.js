@@ -2,6 +2,8 @@ import { clipTo, toPixels, toValues } from "./area.js";
 import { between } from "./arrays.js";
 import { Chart } from "./chart.js";
 import { element, label } from "./dom.js";
+import { widthOf } from "./fitting.js";
+import { dot, endLabels } from "./labels.js";
 import { count, number, percent } from "./words.js";
 
 /**
@@ -82,6 +84,7 @@ export class Curves extends Chart {
       curves[chosen],
       histories.map(({ series }) => series),
       pace.frames,
+      !this.player.scene.panel,
       this.zoomKey(),
     ]);
     this.refresh();
@@ -133,10 +136,20 @@ export class Curves extends Chart {
       Object.assign(layout.yaxis, logAxis(data, this.height / this.player.theme.size));
     this.applyZoom(layout);
     layout.modebar = { orientation: "h" };
-    // A race's captions have its colours already, and a long legend would run under the options.
-    layout.showlegend =
-      runs.length === 1 && data.filter((trace) => trace.showlegend !== false).length <= 3;
+    const { theme } = this.player;
+    const room = Math.max(...this.#names(data).map((name) => widthOf(name, theme.size, theme)));
+    layout.margin = { r: Math.round(1.07 * room + theme.size / 2), ...(scene.panel && { t: 6 }) };
     return { data, layout };
+  }
+
+  /** What the curves are called where they end. A race's letters stand in for long titles. @param {Figure["data"]} traces */
+  #names(traces) {
+    const { theme } = this.player;
+    /** @type {string[]} */
+    const names = traces.map(({ meta }) => meta.label);
+    if (names.length > 12) return [""];
+    const fit = names.every((name) => widthOf(name, theme.size, theme) < this.width / 4);
+    return fit ? names : this.measure === "weights" ? [""] : names.map((name) => name[0]);
   }
 
   /** @override */
@@ -157,18 +170,19 @@ export class Curves extends Chart {
 
   /** @param {Pen} pen @param {boolean} forPicture */
   #cover(pen, forPicture) {
-    const { runs, moment, theme } = this.player;
+    const { runs, moment, theme, scene } = this.player;
     const area = this.area();
     const logValues = this.shown.layout.yaxis.type === "log";
     /** @param {number} clock @param {number} value */
     const pixel = (clock, value) =>
       toPixels(area, this.#place(clock), logValues ? Math.log10(value) : value);
+    pen.save();
     clipTo(pen, area);
     if (!forPicture && moment.clock < this.player.timeline.end) {
       pen.fillStyle = theme.paper;
       pen.fillRect(pixel(moment.clock, 1)[0] + 1, area.top, area.width, area.height);
     }
-    if (!this.plotted) return; // its range is not known yet
+    if (!this.plotted) return pen.restore(); // its range is not known yet
     if (this.measure === "loss") {
       const floors = new Map(
         runs.flatMap((run) => run.references).map((one) => [number(one.loss ?? NaN), one]),
@@ -178,15 +192,23 @@ export class Curves extends Chart {
         this.#level(pen, area, pixel(0, loss)[1], floors.size > 1 ? "" : `${name} ${value}`, dash);
       }
     }
-    for (const { meta, y, line } of this.shown.data) {
+    const held = runs.find((run) => run.hand)?.value(this.measure, 0) ?? NaN;
+    if (Number.isFinite(held)) this.#level(pen, area, pixel(0, held)[1], scene.text.yours, []);
+    const names = this.#names(this.shown.data);
+    const ends = this.shown.data.map(({ meta, y, line }, i) => {
       const run = runs[meta.run];
       const snapshot = run.snapshot(moment.clock);
-      const [left, top] = pixel(run.clock[snapshot], y[snapshot]);
-      pen.fillStyle = line.color;
-      pen.beginPath();
-      pen.arc(left, top, theme.size / 3, 0, 2 * Math.PI);
-      pen.fill();
-    }
+      return {
+        text: names[i] ?? "",
+        colour: line.color,
+        pixel: pixel(run.clock[snapshot], y[snapshot]),
+      };
+    });
+    for (const { pixel, colour } of ends) dot(pen, pixel, theme.size / 3.4, colour, colour);
+    pen.restore();
+    const right = area.left + area.width;
+    for (const { pixel } of ends) pixel[0] = Math.min(Math.max(pixel[0], area.left), right);
+    endLabels(pen, ends, area, theme);
   }
 
   /**
@@ -206,7 +228,8 @@ export class Curves extends Chart {
     pen.moveTo(area.left, top);
     pen.lineTo(area.left + area.width, top);
     pen.stroke();
-    pen.fillText(name, area.left + size / 2, top - size / 3);
+    pen.setLineDash([]);
+    pen.fillText(name, area.left + size / 2, Math.max(top - size / 3, area.top + size));
   }
 
   /** @override @param {number[]} pixel */

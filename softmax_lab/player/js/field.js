@@ -10,7 +10,7 @@ const EXPONENTIALS = Int32Array.from({ length: WIDEST_GAP * PER_UNIT }, (_, i) =
   Math.round(ONE * Math.exp(-i / PER_UNIT)),
 );
 const STRIDE = 3; // the small maps keep every third cell
-const TINT = { unsure: 0.05, sure: 0.55 }; // how much of the paper the colour covers
+const TINT = { unsure: 0.05, sure: 0.45 }; // how much of the paper the colour covers
 
 /** A canvas to write pixel by pixel. */
 export class Bitmap {

@@ -36,6 +36,14 @@ export function fitLayout(layout, { width, height, player: { theme } }, names, r
   if (race) {
     layout.showlegend = false;
     margin.t = margin.r = Math.round(theme.size / 2);
+    // The generic names can go where room is short.
+    if (height < 20 * theme.size && xaxis.title.text === "x₁") {
+      xaxis.title = yaxis.title = undefined;
+      [margin.l, margin.b] = [
+        margin.l - Math.round(1.2 * theme.size),
+        Math.round(1.6 * theme.size),
+      ];
+    }
   } else if (row > width - margin.l - margin.r) {
     Object.assign(layout.legend, { orientation: "v", x: 1, xanchor: "left", yanchor: "top" });
     [margin.t, margin.r] = [margin.r, widest(widths) + LEGEND_SYMBOL];

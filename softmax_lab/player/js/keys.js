@@ -25,7 +25,9 @@ export class Keys {
     const control =
       this.tabbed && target.matches("button, summary, select, a, input:not([type=range])");
     const takesArrows =
-      slider || (this.tabbed && target.matches("select, [role=radio], .lab-chart"));
+      slider ||
+      target.matches(".lab-handle") ||
+      (this.tabbed && target.matches("select, [role=radio], .lab-chart"));
     const stride = event.shiftKey ? 10 : 1;
 
     if (event.key === " " && !control) {

@@ -1,11 +1,13 @@
 import { clipTo, toPixels, toValues } from "./area.js";
+import { Arrows } from "./arrows.js";
 import { borders } from "./borders.js";
 import { Chart } from "./chart.js";
 import { channels } from "./dom.js";
 import { Field } from "./field.js";
 import { fitLayout } from "./fitting.js";
+import { NUDGES } from "./handle.js";
+import { mixed } from "./labels.js";
 import {
-  arrows,
   BATCH_COLOUR,
   crosshair,
   dashBorders,
@@ -20,14 +22,14 @@ import { number } from "./words.js";
 
 const CELLS = 300;
 const RACE_CELLS = 180; // these maps are half the size
-/** @type {Record<string, number[]>} */
-const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** One run's probability map. */
 export class MapChart extends Chart {
   field = new Field(1, 1);
   /** @type {number[]} */
   segments = [];
+  /** @type {{key: string, run: import("./run.js").Run, arrows: Arrows} | undefined} */
+  #arrows;
   #axes = { key: "", layout: /** @type {Figure["layout"]} */ (null) };
 
   /** @param {import("./player.js").Player} player @param {number} index of its run */
@@ -35,6 +37,11 @@ export class MapChart extends Chart {
     super(player, `map${index}`);
     this.index = index;
     this.root.tabIndex = 0;
+    this.root.addEventListener("pointerdown", (event) => {
+      const onToolbar = /** @type {Element} */ (event.target).closest(".modebar");
+      if (event.pointerType === "mouse" && !event.button && !onToolbar)
+        this.#panel?.press(this.pixelOf(event));
+    });
     this.root.onkeydown = (event) => this.#key(event);
     this.root.onblur = () => {
       this.point(null);
@@ -46,21 +53,43 @@ export class MapChart extends Chart {
     return this.player.runs[this.index];
   }
 
+  /** The open panel, if it is about this map's run. */
+  get #panel() {
+    const { board, scene } = this.player;
+    return scene.panel?.run === this.index && !scene.drawing ? board.panel : null;
+  }
+
+  /** @override */
+  get drags() {
+    return !this.#panel?.takesDrags;
+  }
+
+  get arrows() {
+    const { panel } = this.player.scene;
+    const held = panel?.kind === "weights" && panel.run === this.index ? panel.hand?.weights : [];
+    const key = JSON.stringify([this.area(), held]);
+    if (this.#arrows?.key !== key || this.#arrows.run !== this.run)
+      this.#arrows = { key, run: this.run, arrows: new Arrows(this.area(), this.run, held) };
+    return this.#arrows.arrows;
+  }
+
   get scorer() {
     return new Scorer(this.run.scene.model, this.run.weightsAt(this.player.moment));
   }
 
   /** Crowded maps get smaller points. */
   get pointSize() {
-    const room = Math.sqrt((this.width * this.height) / this.run.points.length);
+    const room = Math.sqrt(
+      (this.width * this.height) / (this.run.points.length + this.run.testPoints.length),
+    );
     return this.player.theme.size * Math.min(0.9, Math.max(0.33, room / 48));
   }
 
   /** @override */
   signature() {
-    const { map, dataKey } = this.run.scene;
+    const { map, testPoints, dataKey } = this.run.scene;
     const { drawing, runs } = this.player.scene;
-    return JSON.stringify([map, dataKey, this.key, drawing, runs.length]);
+    return JSON.stringify([map, testPoints, dataKey, this.key, drawing, runs.length, this.drags]);
   }
 
   /** @override */
@@ -83,19 +112,35 @@ export class MapChart extends Chart {
       this.#axes = { key: scene.dataKey, layout: scene.map.layout };
     for (const axis of ["xaxis", "yaxis"]) layout[axis].range = [...this.#axes.layout[axis].range];
     this.applyZoom(layout);
-    for (const trace of data) {
+    const { ink, paper } = this.player.theme;
+    const hollow = structuredClone(scene.testPoints);
+    for (const trace of [...data, ...hollow]) {
       const solid = ["circle", "square", "pentagon"].includes(trace.marker.symbol);
       trace.marker.size = this.pointSize * (solid ? 1 : 1.2); // so that all shapes weigh the same
-      trace.marker.line = { width: Math.min(1, this.pointSize / 10) };
+      // A rim nearer the ink parts a point from the ground of its own colour.
+      const color = mixed(trace.marker.color, ink, 0.55);
+      trace.marker.line = { width: Math.min(1.1, this.pointSize / 9), color };
     }
+    for (const trace of hollow) {
+      const { marker } = Object.assign(trace, { showlegend: false });
+      Object.assign(marker, {
+        color: paper,
+        line: { color: marker.color, width: this.pointSize / 5 },
+      });
+      marker.size *= 0.85;
+    }
+    data.push(...hollow);
 
-    for (const { name, colour, dash } of this.key) {
+    for (const { name, colour, dash, hollow } of this.key) {
       const look = dash
         ? {
             mode: "lines",
             line: { color: colour, width: 2, dash: dash.map((d) => `${d}px`).join() },
           }
-        : { mode: "markers", marker: { symbol: "circle-open", color: colour } };
+        : {
+            mode: "markers",
+            marker: { symbol: hollow ? "square-open" : "circle-open", color: colour },
+          };
       data.push({ type: "scatter", name, x: [null], y: [null], ...look });
     }
     const names = [...scene.shortNames, ...this.key.map(({ name }) => name)];
@@ -103,11 +148,12 @@ export class MapChart extends Chart {
     return { data, layout };
   }
 
-  /** What the marks on this map mean. @returns {{name: string, colour: string, dash?: number[]}[]} */
+  /** What the marks on this map mean. @returns {{name: string, colour: string, dash?: number[], hollow?: boolean}[]} */
   get key() {
     const [{ text }, { ink }] = [this.player.scene, this.player.theme];
     return [
       { name: text.wrong, colour: ink },
+      ...(this.run.testPoints.length ? [{ name: text.test, colour: "#888888", hollow: true }] : []),
       ...(this.run.batches ? [{ name: text.batch, colour: BATCH_COLOUR }] : []),
       ...this.run.references.map(({ name, dash }) => ({ name, colour: ink, dash })),
     ];
@@ -127,11 +173,11 @@ export class MapChart extends Chart {
 
   /** Whether the points would hide the borders. */
   get #crowded() {
-    return this.run.points.length * this.pointSize ** 2 > (this.width * this.height) / 6;
+    return this.run.points.length * this.pointSize ** 2 > (this.width * this.height) / 8;
   }
 
   get #ringRadius() {
-    return 0.62 * this.pointSize + 1;
+    return 0.62 * this.pointSize + 1.5;
   }
 
   /** @param {Pen} pen @param {boolean} forPicture */
@@ -151,24 +197,24 @@ export class MapChart extends Chart {
 
     clipTo(pen, area);
     this.segments = borders(scorer, area);
-    if (!this.#crowded) this.#borders(pen, area);
+    if (!this.#crowded) this.#mistakes(pen, area);
     if (!this.plotted) {
       const traces = [...this.plot.querySelectorAll(".scatterlayer .trace")];
       const shapes = traces.map((trace) => trace.querySelector(".point")?.getAttribute("d"));
       standIns(pen, area, run.points, shapes, this.pointSize / 2, scene.colours);
     }
-    const radius = this.#ringRadius;
-    rings(pen, area, wrongPoints(run, scorer), radius, Math.max(1, radius / 5), theme.ink);
   }
 
-  /** @param {Pen} pen @param {Area} area */
-  #borders(pen, area) {
+  /** The borders, and the points on their wrong side. @param {Pen} pen @param {Area} area */
+  #mistakes(pen, area) {
     const { run, player } = this;
     Object.assign(pen, { strokeStyle: player.theme.ink, lineWidth: player.theme.size / 7 });
     strokeBorders(pen, area, this.segments);
     for (const { model, weights, dash } of run.references) {
       dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
     }
+    const [wrong, radius] = [wrongPoints(run, this.scorer), this.#ringRadius];
+    rings(pen, area, wrong, radius, Math.max(1.5, radius / 4), player.theme.ink);
   }
 
   /** What must not be lost under a crowd of points. @param {Pen} pen */
@@ -178,7 +224,7 @@ export class MapChart extends Chart {
     const area = this.area();
     const thickness = theme.size / 5;
     clipTo(pen, area);
-    if (this.#crowded) this.#borders(pen, area);
+    if (this.#crowded) this.#mistakes(pen, area);
     rings(
       pen,
       area,
@@ -187,8 +233,8 @@ export class MapChart extends Chart {
       thickness,
       BATCH_COLOUR,
     );
-    if (scene.arrows) arrows(pen, area, run, run.weightsAt(moment), scene.colours, theme);
-    player.board.panel?.mark(pen, this);
+    if (scene.arrows) this.arrows.draw(pen, run.weightsAt(moment), scene.colours, theme);
+    this.#panel?.mark(pen);
     if (this.#cursor) crosshair(pen, this.#cursor, theme);
   }
 
@@ -228,6 +274,16 @@ export class MapChart extends Chart {
     this.player.repaint();
   }
 
+  /** Without digits finer than a pixel, which would only lengthen the link. @param {number[]} pixel */
+  spotAt(pixel) {
+    const area = this.area();
+    const sizes = [(area.x[1] - area.x[0]) / area.width, (area.y[1] - area.y[0]) / area.height];
+    return toValues(area, pixel)?.map((value, i) => {
+      const power = Math.floor(Math.log10(sizes[i]));
+      return Number(`${Math.round(value / 10 ** power)}e${power}`);
+    });
+  }
+
   /** @override */
   get clicksAtOnce() {
     const { drawing, panel } = this.player.scene;
@@ -236,8 +292,7 @@ export class MapChart extends Chart {
 
   /** @override @param {number[]} pixel @param {boolean} touch */
   click(pixel, touch) {
-    const area = this.area();
-    const spot = toValues(area, pixel);
+    const [area, spot] = [this.area(), this.spotAt(pixel)];
     if (!spot) return;
     /** @type {number | null} */
     let point = null;
@@ -247,13 +302,7 @@ export class MapChart extends Chart {
       const distance = Math.hypot(left - pixel[0], top - pixel[1]);
       if (distance < reach) [point, reach] = [id, distance];
     }
-    // Digits finer than a pixel would only lengthen the link.
-    const sizes = [(area.x[1] - area.x[0]) / area.width, (area.y[1] - area.y[0]) / area.height];
-    const [x, y] = spot.map((value, i) => {
-      const power = Math.floor(Math.log10(sizes[i]));
-      return Number(`${Math.round(value / 10 ** power)}e${power}`);
-    });
-    const { panel } = this.player.scene;
+    const [[x, y], { panel }] = [spot, this.player.scene];
     const label = (panel?.kind === "point" && panel.sample?.label) || 0;
     // A click holds for as long as the data does, whichever run is on it by then.
     const { dataKey } = this.run.scene;

@@ -24,9 +24,9 @@ export function keyOf({ scene, board }) {
   );
   const marks = board.maps
     .flatMap(({ key }) => key)
-    .map(({ name, colour, dash }) => {
+    .map(({ name, colour, dash, hollow }) => {
       const strokes = dash?.filter((_, i) => i % 2 === 0).map((length) => (length < 4 ? "·" : "–"));
-      return { sign: strokes?.join("").repeat(2) ?? "◯", colour, name };
+      return { sign: strokes?.join("").repeat(2) ?? (hollow ? "□" : "◯"), colour, name };
     });
   return [...new Map([...classes, ...marks].map((one) => [one.sign + one.name, one])).values()];
 }
@@ -145,51 +145,9 @@ export function standIns(pen, area, points, shapes, radius, colours) {
 /** @param {import("./run.js").Run} run @param {import("./model.js").Scorer} scorer */
 export function wrongPoints(run, scorer) {
   if (scorer.neutral) return [];
-  return run.points.filter(({ x, y, label }) => argmax(scorer.moveTo(y).at(x)) !== label);
-}
-
-/**
- * Each class's weights on the two features, as an arrow from the middle of the map: the way in
- * which its score rises fastest. The longest arrow of the whole run fills the map.
- * @param {Pen} pen @param {Area} area @param {import("./run.js").Run} run
- * @param {Numbers} weights @param {string[]} colours @param {Theme} theme
- */
-export function arrows(pen, area, run, weights, colours, { ink, size }) {
-  const { powers, scale } = run.scene.model;
-  const twoFeatures = powers.some(([, up]) => up > 0);
-  const perPixel = [(area.x[1] - area.x[0]) / area.width, (area.y[0] - area.y[1]) / area.height];
-  /** @param {Numbers} values @param {number} first */
-  const vector = (values, first) => [
-    (values[first] * perPixel[0]) / scale[0],
-    twoFeatures ? (values[first + 1] * perPixel[1]) / scale[1] : 0,
-  ];
-  let longest = 0;
-  for (let first = 0; first < run.weights.length; first += powers.length) {
-    longest = Math.max(longest, Math.hypot(...vector(run.weights, first)));
-  }
-  run.scene.classNames.forEach((_, k) => {
-    const [x, y] = vector(weights, k * powers.length);
-    const length = (0.45 * Math.min(area.width, area.height) * Math.hypot(x, y)) / longest;
-    if (!(length > 1)) return;
-    const [head, shaft] = [Math.min(size, length), size / 6];
-    const half = [
-      [0, shaft],
-      [length - head, shaft],
-      [length - head, head / 2],
-      [length, 0],
-    ];
-    pen.save();
-    pen.translate(area.left + area.width / 2, area.top + area.height / 2);
-    pen.rotate(Math.atan2(y, x));
-    pen.beginPath();
-    for (const [along, aside] of half) pen.lineTo(along, aside);
-    for (const [along, aside] of half.reverse()) pen.lineTo(along, -aside);
-    pen.closePath();
-    Object.assign(pen, { fillStyle: colours[k], strokeStyle: ink, lineWidth: 1.5 });
-    pen.fill();
-    pen.stroke();
-    pen.restore();
-  });
+  return [...run.points, ...run.testPoints].filter(
+    ({ x, y, label }) => argmax(scorer.moveTo(y).at(x)) !== label,
+  );
 }
 
 /** @param {Pen} pen @param {number[]} pixel @param {Theme} theme */

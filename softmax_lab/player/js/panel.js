@@ -3,8 +3,6 @@
 import { element, write } from "./dom.js";
 import { count, fill } from "./words.js";
 
-/** @typedef {import("./map.js").MapChart} MapChart */
-
 const READABLE = 80; // milliseconds between new digits during play
 
 /** @template {PanelScene} Part */
@@ -12,6 +10,10 @@ export class Panel {
   #title = element("p", "lab-say lab-title");
   body = element("div", "lab-panel-body");
   root = element("section", "lab-panel", this.#title, this.body);
+  /** @type {import("./chart.js").Chart[]} */
+  charts = [];
+  /** Whether a drag on the map is the panel's, and no zoom. */
+  takesDrags = false;
   #key = "";
   #written = { snapshot: -1, time: 0 };
 
@@ -29,13 +31,34 @@ export class Panel {
     return this.player.runs[this.part.run];
   }
 
+  get map() {
+    return this.player.board.maps[this.part.run];
+  }
+
+  get heading() {
+    const { moment, scene } = this.player;
+    const step = count(this.run.steps[this.run.snapshot(moment.clock)]);
+    return fill(scene.text.at_step, { name: this.part.title, step });
+  }
+
   /** Take in a new scene. What is built stays while `key` does, and so do its focus and scroll. */
   update() {
     const { part, run } = this;
     const key = JSON.stringify([part.title, part.text, run.scene.classNames, this.key()]);
     if (key !== this.#key) this.body.replaceChildren(...this.build());
     this.#key = key;
+    this.rewrite();
+  }
+
+  /** Have the next frame write all the numbers again. */
+  rewrite() {
     this.#written = { snapshot: -1, time: -Infinity };
+    this.player.repaint();
+  }
+
+  /** A place for exact tables, which cost nothing until it is opened. */
+  folded() {
+    return Object.assign(element("details"), { ontoggle: () => this.rewrite() });
   }
 
   /** What `build` depends on, besides the words and the classes. @returns {unknown} */
@@ -48,24 +71,38 @@ export class Panel {
     return [];
   }
 
+  /** Bring what is not digits to a step. @param {number} _snapshot */
+  move(_snapshot) {}
+
   /** Write the numbers of a whole step. @param {number} _snapshot */
   fill(_snapshot) {}
 
-  /** Draw over a map what the panel is about. @param {Pen} _pen @param {MapChart} _map */
-  mark(_pen, _map) {}
+  /** Draw over its run's map what the panel is about. @param {Pen} _pen */
+  mark(_pen) {}
+
+  /** The mouse has gone down on its run's map. @param {number[]} _pixel */
+  press(_pixel) {}
+
+  /** The viewer has played, stepped or scrubbed. */
+  timeMoved() {}
+
+  /** The core's answer to a "weigh" event. @param {Weighed | null} _weighed */
+  hear(_weighed) {}
 
   paint() {
-    const { moment, timeline, scene } = this.player;
+    const { moment, timeline } = this.player;
     const [snapshot, time] = [this.run.snapshot(moment.clock), performance.now()];
     const tooSoon = timeline.playing && time - this.#written.time < READABLE;
-    if (snapshot === this.#written.snapshot || tooSoon) return;
+    if (snapshot === this.#written.snapshot) return;
+    this.move(snapshot);
+    if (tooSoon) return;
     this.#written = { snapshot, time };
-    const step = count(this.run.steps[snapshot]);
-    write(this.#title, fill(scene.text.at_step, { name: this.part.title, step }));
+    write(this.#title, this.heading);
     this.fill(snapshot);
   }
 
   remove() {
+    for (const chart of this.charts) chart.remove();
     this.root.remove();
   }
 

@@ -3,6 +3,7 @@
 import { Board } from "./board.js";
 import { element, write } from "./dom.js";
 import { Footer } from "./footer.js";
+import { headline } from "./headline.js";
 import { Keys } from "./keys.js";
 import { library } from "./library.js";
 import { download, film, picture } from "./pictures.js";
@@ -24,6 +25,7 @@ export class Player {
   /** Whether playback has left step 0, and reached the end, since the last cue. */
   started = false;
   ended = false;
+  #headline = element("p", "lab-headline");
   #progress = element("progress", "lab-film");
   #status = element("div", "lab-unseen");
   #frame = 0;
@@ -46,7 +48,7 @@ export class Player {
     this.transport = new Transport(this);
     this.board = new Board(this);
     this.footer = new Footer(this);
-    const parts = [this.transport.root, this.board.root, this.footer.root];
+    const parts = [this.#headline, this.transport.root, this.board.root, this.footer.root];
     this.root = element("div", "lab", ...parts, this.#progress, this.#status);
     this.#status.role = "status";
     parent.append(this.root);
@@ -65,7 +67,9 @@ export class Player {
     const cued = first || scene.cue.id !== this.scene.cue.id;
     const waited = this.timeline.goal !== null;
     this.scene = scene;
-    this.runs = scene.runs.map((run, i) => new Run(run, scene.histories[i], scene.references[i]));
+    this.runs = scene.runs.map(
+      (run, i) => new Run(run, scene.histories[i], scene.references[i], scene.decimals),
+    );
     this.timeline.load(scene.pace);
     this.#heldUntil = 0;
     if (cued) this.#obey(scene.cue);
@@ -75,6 +79,7 @@ export class Player {
     this.root.hidden = !scene.runs.length && !scene.figure;
     this.root.classList.toggle("lab-drawing", scene.drawing);
     Object.assign(this.root.dataset, { runs: scene.runs.length, panel: scene.panel?.kind ?? "" });
+    this.#headline.replaceChildren(...headline(scene));
     this.board.update();
     this.transport.update();
     this.footer.update();
@@ -94,7 +99,9 @@ export class Player {
   /** After a change of scene, size or theme. */
   refresh() {
     if (!this.root.isConnected) return;
+    const { ink } = this.theme;
     this.theme = themeOf(this.root);
+    if (this.theme.ink !== ink) this.board.panel?.update();
     for (const chart of this.board.charts) chart.refresh();
     this.repaint();
   }
@@ -192,6 +199,7 @@ export class Player {
 
   #moved() {
     const { playing, clock, atEnd } = this.timeline;
+    this.board.panel?.timeMoved();
     this.started ||= playing || clock > 0;
     this.ended ||= atEnd;
     this.footer.update();

@@ -1,13 +1,20 @@
 import { between, blend, floorIndex, unpack } from "./arrays.js";
 import { count, fill, number, percent } from "./words.js";
 
-/** A large loss has no need of its decimals, nor room for them. @param {number} loss */
-const brief = (loss) => number(loss, loss >= 1000 ? 0 : loss >= 100 ? 2 : 4);
+/** @param {Figure["data"]} traces one a class */
+const pointsOf = (traces) =>
+  traces.flatMap((trace, label) => {
+    const ys = unpack(trace.y);
+    return Array.from(unpack(trace.x), (x, i) => ({ x, y: ys[i], label }));
+  });
 
 /** A run's arrays, unpacked and looked up by time. */
 export class Run {
-  /** @param {RunScene} scene @param {RunHistory} history @param {Reference[]} references */
-  constructor(scene, history, references) {
+  /** Weights that the viewer holds, shown in place of the run's. @type {{weights: Float64Array, figures: Weighed["figures"]} | null} */
+  hand = null;
+
+  /** @param {RunScene} scene @param {RunHistory} history @param {Reference[]} references @param {number} decimals */
+  constructor(scene, history, references, decimals) {
     this.scene = scene;
     this.history = history;
     this.steps = unpack(history.steps);
@@ -16,12 +23,10 @@ export class Run {
     this.size = this.weights.length / this.steps.length;
     this.batches = history.batches && unpack(history.batches.places);
     this.references = references.map((one) => ({ ...one, weights: unpack(one.weights) }));
+    this.decimals = decimals;
     const ids = unpack(scene.pointIds);
-    let place = 0;
-    this.points = scene.map.data.flatMap((trace, label) => {
-      const ys = unpack(trace.y);
-      return Array.from(unpack(trace.x), (x, i) => ({ x, y: ys[i], label, id: ids[place++] }));
-    });
+    this.points = pointsOf(scene.map.data).map((point, i) => ({ ...point, id: ids[i] }));
+    this.testPoints = pointsOf(scene.testPoints);
   }
 
   /** @param {number} clock */
@@ -39,6 +44,7 @@ export class Run {
 
   /** @param {Moment} moment */
   weightsAt({ from, to, mix }) {
+    if (this.hand) return this.hand.weights;
     if (from === to) return this.kept(this.snapshot(from));
     const [start, end] = [this.#gliding(from), this.#gliding(to)];
     return start.map((weight, i) => blend(weight, end[i], mix));
@@ -63,22 +69,37 @@ export class Run {
     return [...places].filter((place) => place >= 0).map((place) => this.points[place]);
   }
 
+  /** @param {string} name a measure @param {number} clock */
+  value(name, clock) {
+    return this.hand ? (this.hand.figures[name] ?? NaN) : this.series(name)[this.snapshot(clock)];
+  }
+
   /** The numbers of a whole step, ready for a sentence. @param {number} clock */
   figures(clock) {
-    const snapshot = this.snapshot(clock);
-    const value = (/** @type {string} */ name) => this.series(name)[snapshot];
-    return {
-      step: count(this.steps[snapshot]),
-      loss: brief(value("loss")),
-      test_loss: brief(value("test_loss")),
-      accuracy: percent(value("accuracy")),
-      test_accuracy: percent(value("test_accuracy")),
-    };
+    // A large loss has no need of its decimals, nor room for them.
+    const [loss, test_loss] = [this.value("loss", clock), this.value("test_loss", clock)].map(
+      (value) =>
+        number(
+          value,
+          value >= 1000
+            ? 0
+            : value >= 100
+              ? 2
+              : value < 0.1
+                ? Math.min(4, this.decimals + 1)
+                : this.decimals,
+        ),
+    );
+    const [accuracy, test_accuracy] = ["accuracy", "test_accuracy"].map((name) =>
+      percent(this.value(name, clock), this.decimals > 2 ? 1 : 0),
+    );
+    const step = this.hand ? "–" : count(this.steps[this.snapshot(clock)]);
+    return { step, loss, test_loss, accuracy, test_accuracy };
   }
 
   /** @param {number} clock @param {Texts} text */
   caption(clock, text) {
-    const neutral = Number.isNaN(this.series("accuracy")[this.snapshot(clock)]);
+    const neutral = Number.isNaN(this.value("accuracy", clock));
     return fill(neutral ? text.first_caption : text.caption, this.figures(clock));
   }
 }

@@ -103,7 +103,9 @@ export class Transport {
     const figures = runs[0]?.figures(moment.clock) ?? {};
     write(this.#caption, scene.figure?.frames?.[moment.clock].caption ?? "");
     const values = [
-      fill(scene.text.of, { step: count(moment.clock), steps: count(timeline.end) }),
+      runs.some((run) => run.hand)
+        ? scene.text.by_hand
+        : fill(scene.text.of, { step: count(moment.clock), steps: count(timeline.end) }),
       `${figures.loss} / ${figures.test_loss}`,
       `${figures.accuracy} / ${figures.test_accuracy}`,
     ];

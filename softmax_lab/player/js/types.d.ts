@@ -1,7 +1,8 @@
 /** The Scene that scene/stage.py builds, and what the player makes of it. */
 
-type Packed = { dtype: "f8" | "i4" | "i2" | "u4" | "u2" | "u1"; bdata: string };
-type Unpacked = Float64Array | Int32Array | Int16Array | Uint32Array | Uint16Array | Uint8Array;
+type Packed = { dtype: "f8" | "f4" | "i4" | "i2" | "u4" | "u2" | "u1"; bdata: string };
+type Unpacked =
+  Float64Array | Float32Array | Int32Array | Int16Array | Uint32Array | Uint16Array | Uint8Array;
 type Numbers = Unpacked | number[];
 type Figure = { data: any[]; layout: any };
 type Texts = Record<string, string>;
@@ -15,6 +16,7 @@ type RunScene = {
   colour: string;
   note: string;
   map: Figure;
+  testPoints: Figure["data"];
   dataKey: string;
   pointIds: Packed;
   classNames: string[];
@@ -47,8 +49,8 @@ type Sample = {
   x: number[];
   label: number;
   sentence: string;
-  inputs: string;
   terms: string[];
+  values: number[];
   summed: boolean;
   losses: Packed;
   errors: Packed;
@@ -65,7 +67,22 @@ type WeightsPanelScene = PanelScene & {
   gradients: Packed;
   next: Packed;
   units: string;
+  held: boolean; // whether the weights can be taken in hand
+  hand: Weighed | null;
 };
+type Weighed = { weights: number[]; gradient: number[]; figures: Record<string, number> };
+type SlicePanelScene = PanelScene & { kind: "slice"; line: number[] };
+/** The loss on a square grid, row by row from the bottom, and each run's x and y by snapshot. */
+type Survey = {
+  x: number[];
+  y: number[];
+  losses: Packed;
+  floor: number;
+  levels: number[];
+  optimum: { x: number; loss: number } | null;
+  paths: (Packed | null)[];
+};
+type LandscapePanelScene = PanelScene & { kind: "landscape"; survey: Survey | null };
 type ErrorsPanelScene = PanelScene & { kind: "errors"; counts: Packed; recall: Packed };
 
 type Words = {
@@ -85,6 +102,7 @@ type Scene = {
   cue: Cue;
   drawing: boolean;
   by: "steps" | "passes";
+  decimals: number;
   colours: string[];
   text: Texts;
   runs: RunScene[];
@@ -97,7 +115,13 @@ type Scene = {
   histories: RunHistory[];
   pace: Pace;
   references: Reference[][];
-  panel: PointPanelScene | WeightsPanelScene | ErrorsPanelScene | null;
+  panel:
+    | PointPanelScene
+    | SlicePanelScene
+    | WeightsPanelScene
+    | LandscapePanelScene
+    | ErrorsPanelScene
+    | null;
   words: Words;
 };
 

@@ -10,7 +10,12 @@ export function number(value, decimals = 4) {
 }
 
 /** @param {number} share */
-export const percent = (share) => (Number.isNaN(share) ? "–" : `${(100 * share).toFixed(1)}%`);
+export const percent = (share, decimals = 1) =>
+  Number.isNaN(share) ? "–" : `${(100 * share).toFixed(decimals)}%`;
+
+/** @param {string} letter @param {number} index */
+export const subscripted = (letter, index) =>
+  letter + String(index).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)]);
 
 const GROUPED = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 

@@ -23,5 +23,6 @@ type Message = Partial<Scene> & {
   file?: { name: string; base64: string };
   order?: Order;
   event?: PlayerEvent;
+  weighed?: Weighed | null;
   failed?: boolean;
 };

@@ -71,11 +71,12 @@ function connect(base, token) {
 }
 
 /** @param {Message} message */
-function receive({ serial, file, order, event, failed, ...parts }) {
+function receive({ serial, file, order, event, weighed, failed, ...parts }) {
   received = Math.max(received, serial);
   if (file) saveFile(file.name, file.base64);
   else if (order) player?.fulfil(order);
   else if (event) outbox.send(event);
+  else if (weighed !== undefined) player?.board.panel?.hear(weighed);
   else if (failed) player?.footer.fail();
   else {
     scene = /** @type {Scene} */ ({ ...scene, ...parts });
@@ -94,7 +95,9 @@ function show() {
 
 /** @type {Notify} */
 function notify(event) {
-  if (page?.follows || !["play", "pause"].includes(event.type)) outbox.send(event);
+  if (event.type === "weigh") {
+    if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(event));
+  } else if (page?.follows || !["play", "pause"].includes(event.type)) outbox.send(event);
 }
 
 /** @param {KeyboardEvent} event */

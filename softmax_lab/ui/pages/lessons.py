@@ -81,5 +81,5 @@ def _open_in_playground(session: Session, lesson: Lesson) -> None:
     pins = tuple(runs) if len(runs) > 1 else ()
     panel = "compare" if pins or view.refs else "weights" if lesson.sequel else None
     looks = {"pins": pins, "refs": view.refs, "by": view.by, "panel": panel}
-    session.open_page("playground", focus=None, point=None, **looks)
+    session.open_page("playground", focus=None, point=None, line=(), hand=(), **looks)
     session.settings = runs[-1]

@@ -10,7 +10,7 @@ from softmax_lab.ui.panels.own_data import show_preview, show_refused_file
 from softmax_lab.ui.panels.sidebar import show_sidebar
 from softmax_lab.ui.session import Session
 from softmax_lab.ui.stage import request_scene, show_player
-from softmax_lab.ui.widgets import is_unfolded, segments
+from softmax_lab.ui.widgets import is_unfolded, segments, switch
 
 
 def show_playground(session: Session) -> None:
@@ -34,8 +34,12 @@ def show_playground(session: Session) -> None:
             with st.container(key="panel"):
                 show_preview(session)
     if not view.present or view.panel:
-        with st.container(horizontal=True, horizontal_alignment="distribute"):
-            segments(session, "panel", panel, panels, lambda name: session.look(panel=name))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            segments(
+                session, "panel", panel, panels, lambda name: session.look(panel=name, hand=())
+            )
+            st.space("stretch")
+            switch(session, "test")
             show_export_menu(session)
     with st.container(key="drawer"):
         if panel == "compare":

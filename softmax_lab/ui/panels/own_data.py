@@ -111,7 +111,7 @@ def _remove(session: Session) -> None:
     if upload := session.upload:
         uploads.forget(upload)
         others = (pin for pin in session.view.pins if pin.data != "upload" or not upload.suits(pin))
-        session.look(pins=tuple(others), focus=None, point=None)
+        session.look(pins=tuple(others), focus=None, point=None, line=(), hand=())
     session.upload = session.refused = None
     session.settings = session.settings.without(*TABLE_CHOICES, "changes")
 

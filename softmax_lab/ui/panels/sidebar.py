@@ -37,6 +37,9 @@ def show_sidebar(session: Session) -> None:
         say(t("table.separator").join(changes), "notice")
         button(session, "carry.forget", lambda: session.change(changes=()))
     slider(session, "steps")
+    if settings.start:
+        say(session.t("weights.started"), "notice")
+        button(session, "weights.from_zero", lambda: session.change(start=()))
     with st.container(horizontal=True, vertical_alignment="center"):
         icon = ":material/play_arrow:"
         button(
@@ -60,6 +63,7 @@ def _train(session: Session) -> None:
     playback = session.playback
     playback.start("play", None if playback.stops else 0)
     playback.stops = {}
+    session.look(hand=())
 
 
 def _harder_data(session: Session) -> None:
