@@ -19,6 +19,7 @@ from softmax_core.runs import Run
 from softmax_lab.scene.experiment import Shelf
 from softmax_lab.scene.stage import Stage
 from softmax_lab.scene.style import Scene
+from softmax_lab.ui import memory
 
 KEPT = 40e6  # bytes of finished runs that nobody is looking at
 
@@ -54,11 +55,15 @@ def serve(orders: SimpleQueue[Order | None], send: Callable[[int, str], None]) -
         elif not (order := orders.get()):
             return
         elif order.work:
-            stage = stages.setdefault(order.visitor, Stage(shelf))
-            jobs[order.visitor, order.name] = Job(order, order.work(stage, *order.arguments))
+            stages.setdefault(order.visitor, Stage(shelf))  # a local would outlive its visitor
+            jobs[order.visitor, order.name] = Job(
+                order, order.work(stages[order.visitor], *order.arguments)
+            )
         else:
             stages.pop(order.visitor, None)
             jobs = {key: job for key, job in jobs.items() if job.order.visitor != order.visitor}
+            if not stages:
+                memory.give_back()
 
 
 def _take_turn(job: Job, send: Callable[[int, str], None]) -> bool:

@@ -81,7 +81,7 @@ def _receive(session: Session, key: str) -> None:
     file, context, settings = st.session_state[key], get_script_run_ctx(), session.settings
     if file is None or context is None:
         return
-    upload = Upload(file.name, file.getvalue())
+    uploads.admit(upload := Upload(file.name, file.getvalue()))
     st.session_state.files += 1
     context.uploaded_file_mgr.remove_session_files(context.session_id)  # or it keeps a copy
     attempts = [settings.without(*TABLE_CHOICES)]
@@ -101,7 +101,6 @@ def _receive(session: Session, key: str) -> None:
 
 def _adopt(session: Session, upload: Upload, settings: Settings) -> None:
     _remove(session)
-    uploads.admit(upload)
     session.upload, session.settings = upload, replace(settings, file=upload.fingerprint)
     session.look(panel="table")
 
@@ -122,8 +121,13 @@ def show_refused_file(session: Session) -> None:
     upload, error = session.refused
     say(session.t("table.refused", name=upload.name, reason=reason(error, session.t)), "notice")
     if upload.tables:  # it has been read as a table, usable or not
-        afresh = session.settings.without(*TABLE_CHOICES)
-        button(session, "table.choose", partial(_adopt, session, upload, afresh))
+        button(session, "table.choose", partial(_adopt_refused, session))
+
+
+def _adopt_refused(session: Session) -> None:
+    """The callback is not given the file, since Streamlit keeps it after the visitor has left."""
+    if session.refused:
+        _adopt(session, session.refused[0], session.settings.without(*TABLE_CHOICES))
 
 
 def _show_unused_rows(session: Session, table: Table) -> None:
