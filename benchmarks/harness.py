@@ -104,6 +104,8 @@ class Lab:
 
     @property
     def link(self) -> str:
+        """The URL's query, which may follow the picture by a moment."""
+        self.idle()
         return self.page.evaluate("location.search.slice(1)")
 
     @property
@@ -121,7 +123,7 @@ class Lab:
         cue = self.player.get_attribute("data-cue")
         yield
         self.until(f"lab.cue !== '{cue}'")
-        self.page.wait_for_selector(".lab-waiting", state="detached")  # the URL follows the run
+        self.idle()
 
     def computed(self) -> "Lab":
         """Wait for the run's last slice."""
@@ -168,6 +170,9 @@ class Lab:
     def settle(self) -> None:
         """Wait until the player has reported, and Python has answered."""
         self.page.wait_for_timeout(250)
+        self.idle()
+
+    def idle(self) -> None:
         self.page.wait_for_selector("[data-test-script-state=notRunning]")
         self.page.wait_for_selector(".lab-waiting", state="detached")
 

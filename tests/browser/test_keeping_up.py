@@ -64,15 +64,20 @@ def test_a_new_theme_does_not_bring_back_a_runs_first_steps(lab):
     assert lab.clock == 1000
 
 
-def test_a_bar_grows_while_an_answer_is_awaited_and_then_goes(lab):
-    lab.open("points=3000&steps=1").settle()
-    bar = lab.page.locator(".lab-waiting")
+def test_a_bar_grows_while_an_answer_is_awaited_and_then_goes(lab, server):
+    lab.open().settle()
+    bar, workers = lab.page.locator(".lab-waiting"), psutil.Process(server.pid).children()
     expect(bar).to_have_count(0)
-    lab.nudge("Iterations", "End")
-    lab.page.wait_for_function(
-        "document.querySelector('.lab-waiting')?.getBoundingClientRect().width > 400"
-    )
-    lab.nudge("Iterations", "Home")
+    try:
+        for worker in workers:
+            worker.suspend()
+        lab.slider("Iterations").press("ArrowLeft")
+        lab.page.wait_for_function(
+            "document.querySelector('.lab-waiting')?.getBoundingClientRect().width > 1000"
+        )
+    finally:
+        for worker in workers:
+            worker.resume()
     expect(bar).to_have_count(0)
 
 
@@ -94,13 +99,16 @@ def test_streamlits_markup_has_all_that_we_select(lab):
         new MutationObserver(() => missing.forEach(look))
             .observe(document, {{ subtree: true, childList: true, attributes: true }});"""
     )
-    lab.open("chapter=2", wait_for=".bartext")
-    lab.button("Share").click()
-    lab.page.wait_for_selector(".lab-code")
-    lab.page.keyboard.press("Escape")
-    lab.page.get_by_test_id("stSidebar").hover()
-    lab.page.get_by_test_id("stSidebarCollapseButton").click()
-    lab.page.wait_for_selector(SELECTORS["sidebar-opener"])
+    with serve() as server:
+        lab.url = server.url
+        lab.open("chapter=2", wait_for=".bartext")
+        lab.button("Share").click()
+        lab.page.wait_for_selector(".lab-code")
+        lab.page.keyboard.press("Escape")
+        lab.page.get_by_test_id("stSidebar").hover()
+        lab.page.get_by_test_id("stSidebarCollapseButton").click()
+        lab.page.wait_for_selector(SELECTORS["sidebar-opener"])
+    lab.page.wait_for_selector(SELECTORS["status"], state="attached")  # it says "Connecting"
     assert lab.page.evaluate("[...missing]") == []
 
 

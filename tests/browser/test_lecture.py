@@ -23,7 +23,8 @@ def test_page_down_alone_goes_through_every_lesson(lab, lang):
         expect(page.get_by_text(t("lessons.play_hint"))).to_be_visible()
         if lesson.variants and lesson.settings.steps > 1:
             lab.until("lab.playing === 'true'")
-        page.keyboard.press("PageDown")
+        if lesson.settings.steps > 1:  # one step is over at once, and brings the answer
+            page.keyboard.press("PageDown")
         expect(page.locator(".lab-answer")).to_contain_text(t(f"lesson.{number}.moral"))
         expect(page.locator(".lab-answer")).to_be_in_viewport(ratio=1)
         page.keyboard.press("PageDown")

@@ -177,6 +177,7 @@ def test_a_double_click_with_remove_deletes_one_point(lab):
 def test_removing_the_file_removes_its_rows_and_its_pins(uploading):
     lab = uploading
     lab.upload("marks.csv", table())
+    expect(points(lab)).to_have_count(24)
     lab.button("Compare").click()
     lab.button("Pin this run").click()
     lab.nudge("Learning rate α")
@@ -233,7 +234,6 @@ def test_an_xls_file_reaches_our_own_advice(uploading):
 def test_long_names_differ_on_screen_and_are_whole_on_hover(uploading):
     lab, kinds = uploading, [f"Department of Internal Medicine ward {n}" for n in "ABC"]
     lab.upload("wards.csv", table(kinds=kinds))
-    lab.button("Table").click()
     legend = lab.chart().locator(".legendtext")
     expect(legend).to_contain_text([f"ward {n}" for n in "ABC"])
     lab.settle()

@@ -79,7 +79,7 @@ def _show_columns(session: Session, table: Table) -> None:
 def _receive(session: Session, key: str) -> None:
     """A file that cannot be used changes nothing: the data in use stays."""
     file, context, settings = st.session_state[key], get_script_run_ctx(), session.settings
-    if file is None or context is None:
+    if not (context and hasattr(file, "name")):  # else it is one that we have taken already
         return
     uploads.admit(upload := Upload(file.name, file.getvalue()))
     st.session_state.files += 1
