@@ -87,6 +87,7 @@ RUNS = {
 } | {
     "few losses": trained(Layout(classes=12, points=300).generate(), steps=500, optimizer="sgd"),
     "default": Run(Layout().generate(), Recipe()).advance(),
+    "from given weights": trained(start=tuple(np.arange(9.0))),
     "one feature": trained(ONE_FEATURE, degree=2),
     "one feature squared": trained(ONE_FEATURE, loss="squared", lr=0.01),
     "no test set": trained(stratified_split(THREE_POINTS, seed=0)),

@@ -33,7 +33,8 @@ def test_page_down_alone_goes_through_every_lesson(lab, lang):
 def test_a_lesson_reveals_its_answer_at_the_end_and_a_reload_keeps_the_place(lab):
     lab.open("lesson=4")
     lab.page.get_by_role("combobox", name="Speed").select_option("4")
-    lab.button("Play").click()
+    expect(lab.page.get_by_role("button", name="Play")).to_have_count(1)
+    lab.button("Play (Space)").click()
     expect(lab.page.locator(".lab-answer")).to_be_visible()
     expect(lab.page.locator(".lab-verdict")).to_contain_text("A · Without a bias")
     assert lab.query == {"lesson": "4", "stage": "answer"}

@@ -46,7 +46,7 @@ def test_switching_language_keeps_the_run_and_its_step(lab):
     lab.open("autoplay=0&lr=0.3").computed()
     lab.page.keyboard.press("Shift+ArrowRight")
     lab.button("中文").click()
-    expect(lab.chart("curves")).to_contain_text("训练集")
+    expect(lab.chart("curves")).to_contain_text("迭代步数")
     expect(lab.slider("学习率 α")).to_have_attribute("aria-valuetext", "0.3")
     assert (lab.clock, lab.query["lang"]) == (10, "zh")
     assert lab.page.evaluate("document.documentElement.lang") == "zh"
@@ -102,7 +102,14 @@ def test_axe_finds_nothing_serious_in_our_markup(new_lab, scheme):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs `npm install` in .ci/")
     lab = new_lab(color_scheme=scheme, reduced_motion="reduce")
-    for query in "", "panel=weights&autoplay=0", "lesson=7&present=1&stage=answer", "chapter=1":
+    for query in (
+        "",
+        "panel=weights",
+        "panel=point&point=1",
+        "panel=slice",
+        "lesson=7&present=1&stage=answer",
+        "chapter=1",
+    ):
         lab.open(query, wait_for=".lab .main-svg")
         lab.page.evaluate(AXE.read_text(encoding="utf-8"))
         found = lab.page.evaluate("axe.run('.lab, .lab-say, .lab-table, .lab-heading')")

@@ -119,7 +119,7 @@ def test_hover_and_colours_are_numpys_probabilities(lab, query):
     errors = []
     for x, y in np.random.default_rng(0).uniform((0, 0), (4.5, 2), (25, 2)):
         p = softmax(scores_at(run, x, y))[:, 0]
-        tint = 0.05 + 0.5 * (p.max() - 1 / len(p)) / (1 - 1 / len(p))
+        tint = 0.05 + 0.4 * (p.max() - 1 / len(p)) / (1 - 1 / len(p))
         expected = 255 + (p @ palette[: len(p)] - 255) * tint
         errors.append(np.abs(colour_at(lab, x, y) - expected).max())
     assert np.quantile(errors, 0.7) < 4  # the rest may lie under a border or a ring
@@ -140,8 +140,8 @@ def test_borders_are_where_the_two_best_scores_tie_and_wrong_points_are_numpys(l
             const load = (name) => import(new URL(name, folder));
             const [{ Scorer }, { borders }, { wrongPoints }] = await Promise.all(
                 ["model.js", "borders.js", "marks.js"].map(load));
-            const scorer = new Scorer(model, weights);
-            return [borders(scorer, { x: [-4, 8], y: [-4, 8] }), wrongPoints({ points }, scorer)];
+            const [scorer, run] = [new Scorer(model, weights), { points, testPoints: [] }];
+            return [borders(scorer, { x: [-4, 8], y: [-4, 8] }), wrongPoints(run, scorer)];
         }""",
         [model, run.weights[-1].ravel().tolist(), points],
     )

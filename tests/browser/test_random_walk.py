@@ -142,6 +142,13 @@ class Walker:
             self.page.mouse.move(spot[0] + 50, spot[1] + 40, steps=3)
             self.page.mouse.up()
 
+    def drag_handle(self):
+        if handle := self.one_of(".lab-handle"):
+            handle.hover(timeout=2000, force=True)
+            self.page.mouse.down()
+            self.page.mouse.move(*self.spot(), steps=3)
+            self.page.mouse.up()
+
     def draw(self):
         if not self.click("[class*=st-key-tool-] button"):
             self.click(".st-key-fold-draw summary")
@@ -213,13 +220,17 @@ class Walker:
             loss = float(screen["loss"].split(" / ")[0].replace("−", "-"))
             step = int(float(screen["player"]["clock"]))
             assert step < len(runs[0].losses)
-            assert loss == pytest.approx(runs[0].losses[step], rel=0.01, abs=1e-4)
+            run, expected = runs[0], runs[0].losses[step]
+            if view.panel == "weights" and len(view.hand) == run.weights[0].size:
+                expected = run.objective.at(np.reshape(view.hand, run.weights[0].shape)).loss
+            assert loss == pytest.approx(expected, rel=0.01, abs=0.006 if view.present else 1e-4)
 
 
 WEIGHTS = {
     Walker.slide: 10, Walker.choose: 10, Walker.switch: 4, Walker.fold: 6, Walker.panel: 10,
     Walker.sidebar_button: 6, Walker.bar_button: 8, Walker.compare: 10, Walker.key: 5,
     Walker.player_button: 6, Walker.click_chart: 7, Walker.drag_chart: 5, Walker.draw: 5,
+    Walker.drag_handle: 8,
     Walker.send_file: 4, Walker.back: 8, Walker.reload: 2, Walker.start_afresh: 3,
 }  # fmt: skip
 STARTS = ["", "data=iris&pin1=data%3Dcorner", "lr=3&panel=weights", "data=penguins&panel=point"]

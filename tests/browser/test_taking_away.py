@@ -92,7 +92,7 @@ def test_each_gif_is_of_what_is_shown_now(lab):
     first = lab.export("GIF").read_bytes()
     assert lab.export("GIF").read_bytes() == first
     lab.button("中文").click()
-    expect(lab.chart("curves")).to_contain_text("训练集")
+    expect(lab.chart("curves")).to_contain_text("迭代步数")
     assert lab.export("GIF 动图", "导出").read_bytes() != first
 
 

@@ -154,7 +154,8 @@ def test_a_spots_class_follows_the_map_that_was_clicked(lab):
         lab.settle()
         lab.page.mouse.click(*lab.pixel(*spot, chart))
         menu.select_option(name)
-        expect(lab.page.locator(".lab-bold").first).to_contain_text(name)
+        lab.settle()
+        assert lab.query["point"].endswith("_2") and menu.input_value() == name
     lab.unfold("Model")
     expect(lab.slider("Degree")).to_be_visible()
     lab.page.reload()

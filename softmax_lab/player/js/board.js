@@ -102,7 +102,7 @@ export class Board {
     this.panel?.paint();
     if (runs.length < 2) return;
     this.#maps.forEach(({ numbers }, i) =>
-      write(numbers, runs[i].caption(moment.clock, scene.text)),
+      write(numbers, runs[i].caption(moment.clock, scene.text, !scene.panel)),
     );
   }
 }

@@ -1,6 +1,6 @@
 import { element } from "./dom.js";
 
-const SCORE = (/** @type {string} */ k) => `<i>w</i><sub>${k}</sub>·<i>x</i>`;
+const SCORE = (/** @type {string} */ k) => `<i>w</i><sub>${k}</sub><sup>T</sup><i>x</i>`;
 const FORMULAS = {
   softmax: `<i>P</i>(<i>y</i> = <i>k</i> | <i>x</i>) = exp(${SCORE("<i>k</i>")}) / Σ<sub><i>l</i></sub> exp(${SCORE("<i>l</i>")})`,
   squared: `<i>ŷ</i><sub><i>k</i></sub> = ${SCORE("<i>k</i>")}`,

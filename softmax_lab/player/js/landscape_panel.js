@@ -104,7 +104,7 @@ class LandscapeChart extends Chart {
   /** Each contour's loss, where it crosses a line up from the valley's floor. @param {Pen} pen @param {Area} area */
   #heights(pen, area) {
     const [survey, { theme }] = [this.#survey, this.player];
-    const [lossAt, across, size] = [surface(survey), 0.9, 0.8 * theme.size];
+    const [lossAt, across, size] = [surface(survey), 0.955, 0.8 * theme.size];
     let [band, used] = [Infinity, -Infinity];
     for (let up = area.height / 2; up < area.height - size / 2; up++) {
       const now = survey.levels.findLastIndex((level) => level < lossAt(across, up / area.height));
@@ -149,9 +149,14 @@ class LandscapeChart extends Chart {
       );
       return [{ run, now, trail, length }];
     });
-    // A zigzag is drawn thin, and under the others.
-    for (const { run, trail, length } of shown.sort((a, b) => b.length - a.length))
-      stroke(pen, trail, run.scene.colour, length > 3 * area.width ? 1 : theme.size / 4.5);
+    // A zigzag would hide the bowl, so it goes under the others, and all but its last leaps fade.
+    for (const { run, trail, length } of shown.sort((a, b) => b.length - a.length)) {
+      const zigzag = length > 3 * area.width;
+      pen.globalAlpha = zigzag ? 0.35 : 1;
+      stroke(pen, trail, run.scene.colour, zigzag ? 1 : theme.size / 4.5);
+      pen.globalAlpha = 1;
+      if (zigzag) stroke(pen, trail.slice(-4), run.scene.colour, theme.size / 8);
+    }
 
     if (optimum) {
       const [x, y] = toPixels(area, optimum.x, 0);

@@ -214,7 +214,7 @@ export class MapChart extends Chart {
       dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
     }
     const [wrong, radius] = [wrongPoints(run, this.scorer), this.#ringRadius];
-    rings(pen, area, wrong, radius, Math.max(1.5, radius / 4), player.theme.ink);
+    rings(pen, area, wrong, radius, Math.max(1.25, radius / 4.5), player.theme.ink);
   }
 
   /** What must not be lost under a crowd of points. @param {Pen} pen */

@@ -79,7 +79,7 @@ export class PointPanel extends Panel {
     );
     const score = {
       name: text.score_name,
-      formula: [z(), " = ", italic("w"), "·", italic("x")],
+      formula: [z(), " = ", italic("w"), element("sup", "", "T"), italic("x")],
       symbol: (k = "") => [z(k)],
       signed: true,
     };
@@ -104,7 +104,7 @@ export class PointPanel extends Panel {
       {
         name: text.push,
         formula: [y(), " − ", P()],
-        symbol: (k) => [italic("w", k)],
+        symbol: none,
         signed: true,
       },
     ];

@@ -98,8 +98,13 @@ export class Run {
   }
 
   /** @param {number} clock @param {Texts} text */
-  caption(clock, text) {
+  caption(clock, text, withStep = true) {
     const neutral = Number.isNaN(this.value("accuracy", clock));
-    return fill(neutral ? text.first_caption : text.caption, this.figures(clock));
+    const parts = [
+      withStep && text.caption_step,
+      text.caption_loss,
+      !neutral && text.caption_right,
+    ];
+    return fill(parts.filter(Boolean).join(" · "), this.figures(clock));
   }
 }
