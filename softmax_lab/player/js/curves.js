@@ -178,7 +178,10 @@ export class Curves extends Chart {
       toPixels(area, this.#place(clock), logValues ? Math.log10(value) : value);
     pen.save();
     clipTo(pen, area);
-    if (!forPicture && moment.clock < this.player.timeline.end) {
+    // Weights in the hand are held against the whole run.
+    const holder = runs.find((run) => run.hand);
+    const clock = holder ? Infinity : moment.clock;
+    if (!forPicture && clock < this.player.timeline.end) {
       pen.fillStyle = theme.paper;
       pen.fillRect(pixel(moment.clock, 1)[0] + 1, area.top, area.width, area.height);
     }
@@ -192,12 +195,12 @@ export class Curves extends Chart {
         this.#level(pen, area, pixel(0, loss)[1], floors.size > 1 ? "" : `${name} ${value}`, dash);
       }
     }
-    const held = runs.find((run) => run.hand)?.value(this.measure, 0) ?? NaN;
+    const held = holder?.value(this.measure, 0) ?? NaN;
     if (Number.isFinite(held)) this.#level(pen, area, pixel(0, held)[1], scene.text.yours, []);
     const names = this.#names(this.shown.data);
     const ends = this.shown.data.map(({ meta, y, line }, i) => {
       const run = runs[meta.run];
-      const snapshot = run.snapshot(moment.clock);
+      const snapshot = run.snapshot(clock);
       return {
         text: names[i] ?? "",
         colour: line.color,
@@ -229,7 +232,8 @@ export class Curves extends Chart {
     pen.lineTo(area.left + area.width, top);
     pen.stroke();
     pen.setLineDash([]);
-    pen.fillText(name, area.left + size / 2, Math.max(top - size / 3, area.top + size));
+    const [words, left] = top < area.top ? [`↑ ${name}`, area.width / 2] : [name, size / 2];
+    pen.fillText(words, area.left + left, Math.max(top - size / 3, area.top + size));
   }
 
   /** @override @param {number[]} pixel */

@@ -24,10 +24,11 @@ function surface({ losses, floor }) {
   };
 }
 
-/** Bands that darken with height, parted by lines. @param {Survey} survey @param {number} width @param {number} height @param {Theme} theme */
+/** Bands that gain colour with height, parted by lines. @param {Survey} survey @param {number} width @param {number} height @param {Theme} theme */
 function contours(survey, width, height, theme) {
   const [bitmap, lossAt] = [new Bitmap(width, height), surface(survey)];
-  const [paper, slate] = [channels(theme.paper), [96, 116, 146]];
+  const paper = channels(theme.paper);
+  const slate = paper[0] < 128 ? [150, 172, 205] : [96, 116, 146];
   const edges = [-Infinity, ...survey.levels];
   /** @param {number} mix */
   const colour = (mix) =>

@@ -207,14 +207,21 @@ export class MapChart extends Chart {
 
   /** The borders, and the points on their wrong side. @param {Pen} pen @param {Area} area */
   #mistakes(pen, area) {
-    const { run, player } = this;
-    Object.assign(pen, { strokeStyle: player.theme.ink, lineWidth: player.theme.size / 7 });
+    const { run } = this;
+    const { theme, scene } = this.player;
+    const [wrong, radius] = [wrongPoints(run, this.scorer), this.#ringRadius];
+    pen.globalAlpha = scene.panel?.kind === "weights" ? 0.4 : 1; // the arrows matter more
+    rings(pen, area, wrong, radius, Math.max(1.25, radius / 4.5), theme.ink);
+    pen.globalAlpha = 1;
+    if (this.#crowded) {
+      Object.assign(pen, { strokeStyle: theme.paper, lineWidth: theme.size / 3 });
+      strokeBorders(pen, area, this.segments);
+    }
+    Object.assign(pen, { strokeStyle: theme.ink, lineWidth: theme.size / 7 });
     strokeBorders(pen, area, this.segments);
     for (const { model, weights, dash } of run.references) {
       dashBorders(pen, area, borders(new Scorer(model ?? run.scene.model, weights), area), dash);
     }
-    const [wrong, radius] = [wrongPoints(run, this.scorer), this.#ringRadius];
-    rings(pen, area, wrong, radius, Math.max(1.25, radius / 4.5), player.theme.ink);
   }
 
   /** What must not be lost under a crowd of points. @param {Pen} pen */
