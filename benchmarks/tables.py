@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.report import ms, quickest, row, table
+from softmax_core.datasets import classic_table
 from softmax_core.tables import read_table
 
 
@@ -17,6 +18,23 @@ def measurements(rows: int) -> pd.DataFrame:
     values = (random.normal(size=(rows, 9)) + kinds[:, None]).round(3)
     frame = pd.DataFrame(values, columns=[f"size {j}" for j in range(9)])
     return frame.assign(kind=np.array(["oak", "elm", "ash", "松"])[kinds])
+
+
+def pictures_csv(rows: int) -> bytes:
+    """A file like MNIST's: the digits, enlarged to 28 × 28, shifted and speckled, label first."""
+    random = np.random.default_rng(0)
+    digits = classic_table("digits").to_numpy()
+    digits = digits[random.integers(0, len(digits), rows)]
+    large = np.kron(digits[:, :-1].reshape(rows, 8, 8), np.ones((3, 3)))
+    large = (16 * large * random.uniform(0.7, 1.1, large.shape)).clip(0, 255)
+    pictures = np.zeros((rows, 28, 28), np.uint8)
+    for picture, digit, (y, x) in zip(
+        pictures, large, random.integers(1, 4, (rows, 2)), strict=True
+    ):
+        picture[y : y + 24, x : x + 24] = digit
+    cells = np.column_stack([digits[:, -1], pictures.reshape(rows, -1)])
+    header = ["label", *(f"pixel{j}" for j in range(28 * 28))]
+    return "\n".join(",".join(map(str, line)) for line in [header, *cells.tolist()]).encode()
 
 
 def _bare(content: bytes, options: dict[str, Any]) -> object:

@@ -1,4 +1,4 @@
-"""Data to learn from: generated layouts, three classic tables, and the test split."""
+"""Data to learn from: generated layouts, four classic tables, and the test split."""
 
 from softmax_core.datasets.classics import CLASSICS, classic_table
 from softmax_core.datasets.layouts import BLOB_LAYOUTS, LAYOUTS, THREE_POINTS, Layout, numbered

@@ -1,6 +1,6 @@
 """Labelled samples, and their split into a training set and a test set."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from softmax_core.model import Floats, Integers
 
 TEST_SHARE = 0.25
+SCORE_COST = 38  # a score's exp and sums take about as long as this many features
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,12 +19,15 @@ class Dataset:
     y: Integers
     class_names: tuple[str, ...]
     feature_names: tuple[str, ...]
+    picture_side: int = field(default=0, kw_only=True)  # if X holds square pictures, row by row
 
     def __post_init__(self) -> None:
         X, y = np.asarray(self.X), np.asarray(self.y)
         if X.ndim != 2 or X.shape[1] != len(self.feature_names):
             columns = len(self.feature_names)
             raise ValueError(f"X needs one column a feature name ({columns}), not shape {X.shape}.")
+        if self.picture_side < 0 or self.picture_side**2 not in (0, X.shape[1]):
+            raise ValueError(f"picture_side {self.picture_side} does not fit {X.shape[1]} pixels.")
         if X.dtype.kind not in "fiub" or not np.isfinite(X).all():
             raise ValueError("X must hold numbers only, without NaN or infinity.")
         if y.shape != (len(X),):
@@ -38,8 +42,19 @@ class Dataset:
 
     @property
     def score_count(self) -> int:
-        """How many scores a step computes on these samples: the measure of its work."""
+        """How many scores a step computes on these samples."""
         return len(self.y) * self.classes
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether there are more features than a map can show."""
+        return len(self.feature_names) > 2
+
+    @property
+    def step_work(self) -> float:
+        """What a step on all samples costs, where one score of two features costs 1."""
+        features = max(2, len(self.feature_names))
+        return self.score_count * (features + SCORE_COST) / (2 + SCORE_COST)
 
     def rows(self, chosen: Integers) -> "Dataset":
         return replace(self, X=self.X[chosen], y=self.y[chosen])

@@ -9,13 +9,17 @@ from typing import Any
 import numpy as np
 
 from softmax_core.datasets import Dataset
-from softmax_core.features import Features
+from softmax_core.features import Features, fit_features
 from softmax_core.losses import LOSSES
 from softmax_core.model import Floats
 from softmax_core.objective import Objective
 from softmax_core.training import OPTIMIZERS
 
 NEWTON_STEPS = 100  # it needs about ten
+# A step of Newton's method cannot pause. It is short with few weights, or some more on few samples.
+NEWTON_FEW_WEIGHTS = 150
+NEWTON_MOST_WEIGHTS = 1000
+NEWTON_MOST_PRODUCTS = 1.5e6  # weights × samples
 
 
 Rule = tuple[Callable[[Any], bool], str]  # a test, and what it asks for
@@ -103,6 +107,19 @@ class Recipe:
         for step, rate in sorted(self.changes):
             rates[step:] = rate
         return rates
+
+    def weight_count(self, data: Dataset) -> int:
+        products = math.comb(len(data.feature_names) + self.degree, self.degree) - 1
+        return data.classes * (products + self.bias)
+
+    def suits_newton(self, train: Dataset) -> bool:
+        """Whether this model is small enough for Newton's method to take turns with other work."""
+        most = min(NEWTON_MOST_WEIGHTS, NEWTON_MOST_PRODUCTS / len(train.y))
+        return self.weight_count(train) <= max(NEWTON_FEW_WEIGHTS, most)
+
+    def features(self, train: Dataset) -> Features:
+        pictures = train.picture_side > 0
+        return fit_features(train.X, self.degree, self.standardise, self.bias, pictures)
 
     def objective(self, features: Features, data: Dataset) -> Objective:
         return Objective(

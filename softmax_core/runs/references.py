@@ -46,7 +46,12 @@ def optimum_recipe(recipe: Recipe) -> Recipe:
 
 
 def optimum(run: Run, start: Start) -> Work[tuple[Floats, float] | None]:
-    """The best weights for a run's model, and their mean loss. Separable classes have none."""
+    """The best weights for a run's model, and their mean loss. Separable classes have none.
+
+    Nor is any found for a model that fails `Recipe.suits_newton`.
+    """
+    if not run.recipe.suits_newton(run.data.train):
+        return None
     best = yield from finishing(start(optimum_recipe(run.recipe)))
     newton = best.optimizer
     assert isinstance(newton, Newton)
@@ -60,7 +65,7 @@ def scikit_learn_weights(run: Run) -> Floats | str:
     objective = run.objective
     if run.recipe.loss != "softmax" or len(np.unique(objective.labels)) < objective.classes:
         return "unsuited"
-    if fit_size(objective) > LARGEST_FIT:
+    if fit_size(objective) > LARGEST_FIT or not run.recipe.suits_newton(run.data.train):
         return "too_large"
     if not (best := drain(optimum(run, partial(Run, run.data)))):
         return "no_optimum"

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softmax_core.datasets import Split
-from softmax_core.features import fit_features
 from softmax_core.model import Floats, Integers
 from softmax_core.objective import BLOCK, Position
 from softmax_core.runs.metrics import Counts, Curves, measure
@@ -19,6 +18,8 @@ from softmax_core.runs.recipe import Recipe
 from softmax_core.training import blown_up, descend, make_optimizer
 
 SNAPSHOTS = 2000
+MOST_WEIGHTS_KEPT = 900_000  # snapshots × weights, but for a few round steps
+FEWEST_SNAPSHOTS = 20
 # With batches, measuring all the data costs far more than a step. Past this many samples ×
 # classes, such a run measures only at its snapshots, and keeps fewer.
 MOST_SCORES_MEASURED = 30_000
@@ -55,16 +56,18 @@ class Run:
     def __init__(self, data: Split, recipe: Recipe) -> None:
         _check(data)
         self.data, self.recipe = data, recipe
-        self.features = fit_features(data.train.X, recipe.degree, recipe.standardise, recipe.bias)
+        self.features = recipe.features(data.train)
         self.objective, self.test_objective = (
             recipe.objective(self.features, part) for part in data
         )
         self.optimizer = make_optimizer(
             recipe.optimizer, self.objective, recipe.batch_size, recipe.seed
         )
-        sparing = recipe.batch_size and data.train.score_count > MOST_SCORES_MEASURED
+        most = max(FEWEST_SNAPSHOTS, MOST_WEIGHTS_KEPT // recipe.weight_count(data.train))
+        large = data.train.score_count > MOST_SCORES_MEASURED or most < FEWER_SNAPSHOTS
+        sparing = recipe.batch_size and large
         self.planned_steps = snapshot_steps(
-            recipe.most_steps, FEWER_SNAPSHOTS if sparing else SNAPSHOTS
+            recipe.most_steps, min(most, FEWER_SNAPSHOTS if sparing else SNAPSHOTS)
         )
         self._planned = frozenset(self.planned_steps.tolist())
         tol = NEWTON_TOL if recipe.optimizer == "newton" else 0

@@ -3,13 +3,19 @@
     bytes → cells of text → a DataFrame → a TableDataset
 
 `text` and `workbook` cut a file into cells, `layout` and `header` find the data among them,
-`numerals` and `labels` say what a column means, and `dataset` keeps the rows to train on.
+`numerals`, `labels`, `columns` and `pictures` say what the columns mean, `guessing` chooses
+some, and `dataset` keeps the rows to train on.
 """
 
 from softmax_core.tables.dataset import TableDataset, dataset_from_table
 from softmax_core.tables.decoding import ENCODINGS
 from softmax_core.tables.errors import MESSAGES, TableError
-from softmax_core.tables.guessing import guess_columns, numeric_columns
+from softmax_core.tables.guessing import (
+    all_features,
+    category_columns,
+    guess_columns,
+    numeric_columns,
+)
 from softmax_core.tables.reading import FILE_TYPES, read_table
 
 __all__ = [
@@ -18,6 +24,8 @@ __all__ = [
     "MESSAGES",
     "TableDataset",
     "TableError",
+    "all_features",
+    "category_columns",
     "dataset_from_table",
     "guess_columns",
     "numeric_columns",

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from softmax_core.datasets import Dataset, Split, stratified_split
+from softmax_core.tables.columns import as_features
 from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import find_lookalikes, label_texts, sort_classes, stored_spellings
-from softmax_core.tables.limits import MAX_CLASSES
-from softmax_core.tables.numerals import parse_numbers, refuse_cells
+from softmax_core.tables.limits import MAX_CLASSES, check_shape
+from softmax_core.tables.pictures import picture_side
 from softmax_core.tables.splits import find_set_column
-
-LARGEST_CELL = 1e150  # Standardising squares the values, and floats end near 1e308.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +23,14 @@ class TableDataset(Dataset):
     dropped: int
     missing: dict[str, int]  # For each chosen column with gaps, the rows that lack it.
     na_labels: int  # Rows whose label is the text NA, whether they were kept or not.
+    table_rows: np.ndarray  # Each sample's position in the table, from 0.
     set_name: str | None = None  # The column that marks rows as train or test, if there is one.
     held_back: np.ndarray | None = None  # Whether it marks each row as test.
 
     def rows(self, chosen: np.ndarray) -> "TableDataset":
         held_back = None if self.held_back is None else self.held_back[chosen]
-        return replace(self, X=self.X[chosen], y=self.y[chosen], held_back=held_back)
+        X, y, table_rows = self.X[chosen], self.y[chosen], self.table_rows[chosen]
+        return replace(self, X=X, y=y, table_rows=table_rows, held_back=held_back)
 
     def split(self, seed: int) -> Split:
         """The file's own split, in the file's order, or else a random one."""
@@ -48,45 +49,42 @@ def dataset_from_table(
 ) -> TableDataset:
     """Keep the rows that have every chosen column, given by name or by position from 1.
 
+    A text column with a few values becomes 0/1 columns.
     The label NA counts as missing, as in R, unless `keep_na` makes it a class.
     """
     chosen = _choose_columns(table, [features] if isinstance(features, str) else features, label)
     *feature_names, label_name = chosen
     decimal = table.attrs.get("decimal", "")
-    X = np.column_stack([feature_values(chosen[name], decimal) for name in feature_names])
+    encoded = [as_features(name, chosen[name], decimal) for name in feature_names]
     labels = label_texts(chosen[label_name], stored_spellings(table).get(label_name, {}))
 
     is_na = labels == "NA"
-    gaps = np.column_stack([np.isnan(X), labels.isna() | (is_na & (not keep_na))])
-    complete = np.flatnonzero(~gaps.any(axis=1))
+    unlabelled = labels.isna() | (is_na & (not keep_na))
+    gaps = np.array([*(np.isnan(next(iter(one.values()))) for one in encoded), unlabelled])
+    complete = np.flatnonzero(~gaps.any(axis=0))
     if len(complete) == 0:
         raise TableError("no_complete_rows", columns=", ".join(chosen))
 
     class_names = _class_names(labels.iloc[complete], label_name)
     set_name, held_back = find_set_column(table, label_name)
     has_split = not held_back[complete].all()
+    names = tuple(name for one in encoded for name in one)
+    check_shape(columns=len(names))
+    X = np.array([values for one in encoded for values in one.values()]).T[complete]
     return TableDataset(
-        X=X[complete],
+        X=X,
         y=pd.Index(class_names).get_indexer(pd.Index(labels.iloc[complete])),
         class_names=tuple(class_names),
-        feature_names=tuple(feature_names),
+        feature_names=names,
+        picture_side=picture_side(X, names),
         label_name=label_name,
         dropped=len(table) - len(complete),
-        missing={name: int(n) for name, n in zip(chosen, gaps.sum(axis=0), strict=True) if n},
+        missing={name: int(n) for name, n in zip(chosen, gaps.sum(axis=1), strict=True) if n},
         na_labels=int(is_na.sum()),
+        table_rows=complete,
         set_name=set_name if has_split else None,
         held_back=held_back[complete] if has_split else None,
     )
-
-
-def feature_values(column: pd.Series, decimal: str) -> np.ndarray:
-    """A column as floats, with NaN in the gaps. Refuses words and infinities."""
-    if column.dtype.kind in "biuf":
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-    else:
-        values = parse_numbers(column.astype("str").str.strip(), decimal)
-    refuse_cells("infinite_number", column, np.abs(values) > LARGEST_CELL)
-    return values
 
 
 def _choose_columns(

@@ -1,4 +1,4 @@
-"""Guess which column is the label, and which two features show its classes best."""
+"""Guess which column is the label, and which features to train on."""
 
 import re
 from contextlib import suppress
@@ -7,11 +7,19 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from softmax_core.tables.dataset import dataset_from_table, feature_values
+from softmax_core.tables.columns import (
+    as_features,
+    categories,
+    feature_values,
+    few_classes,
+    is_numeric,
+)
+from softmax_core.tables.dataset import dataset_from_table
 from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import Spellings, label_texts, stored_spellings
-from softmax_core.tables.limits import MAX_CLASSES, SAMPLE_ROWS
-from softmax_core.tables.numerals import GAPS, mostly_numbers
+from softmax_core.tables.limits import MAX_CLASSES
+from softmax_core.tables.numerals import GAPS
+from softmax_core.tables.pictures import picture_side, square_side
 from softmax_core.tables.splits import find_set_column
 
 LABEL_NAME = re.compile(
@@ -24,7 +32,7 @@ ID_NAME = re.compile(
     r"|^unnamed|^(sample|case|serial|record|code)[\W_].*(no\.?|number)$)"
     r"|[a-z](Id|ID)$|编号|序号|学号|[^\x00-\x7f]ID$"
 )
-UNIT = re.compile(r"(?<=\d) ?[^\d\s]{1,4}$")
+EXPORTED_SET = re.compile("(set|数据集)_*")
 SCORED_ROWS = 2_000
 SHORTLIST = 15
 FEW_VALUES = 5  # More are as likely a rating or a count as classes.
@@ -35,19 +43,30 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
 
     One with units or a stray word among its numbers is included, so that choosing it says so.
     """
-    return [str(name) for name, column in table.items() if _is_numeric(column)]
+    return [str(name) for name, column in table.items() if is_numeric(column)]
+
+
+def category_columns(table: pd.DataFrame) -> list[str]:
+    """The text columns that can be offered as features: those with a few values."""
+    return [str(name) for name, column in table.items() if categories(column)]
 
 
 def guess_columns(table: pd.DataFrame) -> tuple[list[str], str]:
-    """Two features, or one if there is no other, and the label. Never an id or a row number."""
+    """Two features, or one if there is no other, and the label. Never an id or a row number.
+
+    Pictures come with all their pixels, and the page's own Data CSV with all its features.
+    """
     set_name, _ = find_set_column(table)
-    spellings, numeric = stored_spellings(table), numeric_columns(table)
     columns = {str(name): column for name, column in table.items() if str(name) != set_name}
-    if set_name and len(columns) in (2, 3) and table.columns[-2] == set_name:
-        # The page exports one or two features, the set, and the label.
+    if pictures := _guess_pictures(columns):
+        return pictures
+    spellings, numeric = stored_spellings(table), numeric_columns(table)
+    if set_name and len(columns) > 1 and table.columns[-2] == set_name:
+        # The page exports the features, the set, and the label.
         *features, label = columns
         fits = all(name in numeric and not ID_NAME.search(name) for name in features)
-        if fits and _few_classes(columns[label], {}):
+        is_ours = len(features) <= 2 or EXPORTED_SET.fullmatch(set_name)
+        if is_ours and fits and few_classes(columns[label], {}):
             return features, label
     ids = {name for index, name in enumerate(columns) if _is_id(columns[name], index == 0)}
     measured = [name for name in numeric if name not in ids]
@@ -74,14 +93,55 @@ def guess_columns(table: pd.DataFrame) -> tuple[list[str], str]:
     return features, label
 
 
-def _is_numeric(column: pd.Series) -> bool:
-    if column.dtype.kind in "biuf":
-        return bool(column.notna().any())
-    spread = column.dropna().iloc[:: max(column.count() // SAMPLE_ROWS, 1)]
-    cells = [str(cell).strip() for cell in spread.tolist()]
-    if len(set(cells)) > MAX_CLASSES:  # "39 mm" is meant as a number, but "2 star" as a class.
-        cells = [UNIT.sub("", cell) for cell in cells]
-    return mostly_numbers(cells)
+def all_features(table: pd.DataFrame, label: str) -> tuple[list[str], dict[str, str]]:
+    """The columns worth training on, and why each other one but the label is left out.
+
+    The reasons are "set", "id", "text", "faulty" and "gaps".
+    """
+    columns = {str(name): column for name, column in table.items()}
+    if label not in columns:
+        raise TableError("unknown_column", column=label, columns=", ".join(columns))
+    set_name, _ = find_set_column(table, label)
+    kept = label_texts(columns.pop(label), {}).notna().to_numpy()
+    left_out, gaps = {}, {}
+    for name, column in columns.items():
+        if name == set_name:
+            left_out[name] = "set"
+        elif _is_id(column, name == str(table.columns[0])):
+            left_out[name] = "id"
+        else:
+            try:
+                values, *_ = as_features(name, column, table.attrs.get("decimal", "")).values()
+                gaps[name] = np.isnan(values)
+            except TableError:
+                left_out[name] = "faulty" if is_numeric(column) else "text"
+    half = kept.sum() / 2
+    for name in sorted(gaps, key=lambda name: gaps[name].sum()):  # Gaps add up over the columns.
+        if (kept & ~gaps[name]).sum() < half:
+            left_out[name] = "gaps"
+        else:
+            kept = kept & ~gaps[name]
+    return [name for name in columns if name not in left_out], left_out
+
+
+def _guess_pictures(columns: dict[str, pd.Series]) -> tuple[list[str], str] | None:
+    """The pixels and the label, which stands first or last. An id may come before both."""
+    names = list(columns)
+    if len(names) > 2 and square_side(len(names) - 2) and _is_id(columns[names[0]], True):
+        names = names[1:]
+    if not names or not square_side(len(names) - 1):
+        return None
+    ends = [name for name in (names[0], names[-1]) if len(few_classes(columns[name], {})) >= 2]
+    if not ends:
+        return None
+    # A corner pixel may have few values too, but nearly always has the same one.
+    label = min(ends, key=lambda name: columns[name].value_counts().max())
+    pixels = [name for name in names if name != label]
+    if any(columns[name].dtype.kind not in "biuf" for name in pixels):
+        return None
+    X = np.array([feature_values(columns[name], "") for name in pixels]).T
+    X = X[~np.isnan(X).any(axis=1)]
+    return (pixels, label) if len(X) and picture_side(X, pixels) else None
 
 
 def _is_id(column: pd.Series, is_first: bool) -> bool:
@@ -114,9 +174,9 @@ def _guess_label(columns: dict[str, pd.Series], spellings: dict[str, Spellings])
 
     def merit(name: str) -> tuple[bool, ...]:
         column = columns[name]
-        is_text = not _is_numeric(column)
+        is_text = not is_numeric(column)
         is_named = bool(LABEL_NAME.search(name))
-        classes = _few_classes(column, spellings.get(name, {}))
+        classes = few_classes(column, spellings.get(name, {}))
         is_code = bool(classes) and all(re.fullmatch(r"[+-]?\d+(\.0+)?", c) for c in classes - GAPS)
         repeats = 2 <= len(classes) < len(column) < 2 * column.count()
         return (  # Each test only breaks the ties of those before it.
@@ -132,15 +192,6 @@ def _guess_label(columns: dict[str, pd.Series], spellings: dict[str, Spellings])
         )
 
     return max(columns, key=merit)
-
-
-def _few_classes(column: pd.Series, spellings: Spellings) -> set[str]:
-    """The classes that a column would give, or none if there would be too many."""
-    # Some of the values may yet turn out to be gaps, or the same name with spaces around it.
-    if any(len(part.unique()) > 3 * MAX_CLASSES for part in (column.head(SAMPLE_ROWS), column)):
-        return set()
-    classes = set(label_texts(column.drop_duplicates(), spellings).dropna()) - {"NA"}
-    return classes if len(classes) <= MAX_CLASSES else set()
 
 
 def _best_pair(features: dict[str, np.ndarray], y: np.ndarray) -> list[str]:

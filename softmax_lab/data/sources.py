@@ -29,27 +29,28 @@ class Data:
     point_ids: Integers = field(compare=False)  # the training points' identities
     label_name: str = ""  # a table's
     private: bool = False  # an upload stays out of the caches that visitors share
+    with_all_columns: Split | None = field(default=None, compare=False)  # the same samples
 
 
 def load_data(settings: Settings, upload: "Upload | None" = None) -> Data:
-    label_name = ""
+    label_name, widened = "", None
     if settings.is_table:
         from softmax_lab.data.tables import table_for  # only tables need pandas
 
-        source = table_for(settings, upload).dataset(settings)
-        label_name = source.label_name
-        # As plain data sets, which mean something where there is no pandas.
-        train, test = (
-            Dataset(part.X, part.y, part.class_names, part.feature_names)
-            for part in source.split(settings.seed)
-        )
+        table = table_for(settings, upload)
+        (train, test), widened = table.splits(settings)
+        _, label_name = table.columns(settings)
     elif settings.data == "three":
         train, test = THREE_POINTS, THREE_POINTS.rows(np.arange(0))
     else:
         train, test = settings.layout.generate()
-    train, point_ids = _edited(train, settings.edits)
+    point_ids = np.arange(len(train.y))
+    if settings.edits and not train.is_wide:
+        train, point_ids = _edited(train, settings.edits)
+        widened = None  # a drawn point has no other columns
     owner = upload.secret if upload and settings.data == "upload" else None
-    return Data((settings.data_only, owner), Split(train, test), point_ids, label_name, bool(owner))
+    key = settings.data_only, owner
+    return Data(key, Split(train, test), point_ids, label_name, bool(owner), widened)
 
 
 def _edited(train: Dataset, edits: tuple[Spot | int, ...]) -> tuple[Dataset, Integers]:

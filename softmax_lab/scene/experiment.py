@@ -43,7 +43,7 @@ class Experiment:
     def __init__(self, entry: Entry, shelf: Shelf) -> None:
         self.settings, self.data, self._stop = entry
         self._shelf = shelf
-        self._run = shelf.run(self.data, self.settings.recipe)
+        self._run = shelf.run(self.data, entry.recipe)
         self.findings = shelf.findings(self._run)
 
     @property

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from softmax_core.datasets import LAYOUTS, Dataset
-from softmax_lab.settings import FIELDS, LETTERS, Settings
+from softmax_lab.settings import ALL, FIELDS, LETTERS, Settings
 from softmax_lab.settings.kinds import Choice
 from softmax_lab.text import Text
 from softmax_lab.text.notation import exact
@@ -60,6 +60,8 @@ def run_titles(runs: list[Settings], t: Text) -> list[str]:
 def _applies(key: str, run: dict[str, Any]) -> bool:
     if key in ("classes", "points", "spread", "imbalance", "stretch", "noise"):
         return run["data"] in LAYOUTS
+    if key in ("x1", "x2") and run["features"]:
+        return False
     if key == "batch":
         return run["optimizer"] == "minibatch"
     if key in ("lr", "changes") and run["optimizer"] == "newton":
@@ -70,6 +72,10 @@ def _applies(key: str, run: dict[str, Any]) -> bool:
 def described(key: str, value: Any, t: Text) -> str:
     if isinstance(FIELDS[key], Choice):
         return t(f"{key}.{value}")
+    if key == "features":
+        if value != ALL and len(value) <= 3:
+            return t("title.separator").join(value)
+        return t("title.all_columns") if value == ALL else t("title.features", count=len(value))
     if isinstance(value, bool):
         return t("title.on" if value else "title.off", name=t(f"control.{key}"))
     if isinstance(value, tuple):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from softmax_core.diagnosis import BUDGET
+from softmax_core.runs import Recipe
 from softmax_lab.data.sources import Data, Refusal
 from softmax_lab.settings import LETTERS, Settings, View
 
@@ -14,6 +15,18 @@ class Entry(NamedTuple):
     settings: Settings
     data: Data
     stop: int | None = None  # the step at which the user has stopped it
+
+    @property
+    def recipe(self) -> Recipe:
+        """What really runs: the settings, without what does not apply to this data."""
+        recipe, train = self.settings.recipe, self.data.split.train
+        if train.is_wide:
+            recipe = replace(recipe, degree=1, start=())
+        if len(recipe.start) != recipe.weight_count(train):
+            recipe = replace(recipe, start=())
+        if recipe.optimizer == "newton" and not recipe.suits_newton(train):
+            recipe = replace(recipe, optimizer="gd", steps=0)  # even setting it up takes long
+        return recipe
 
 
 class Cue(NamedTuple):
@@ -41,10 +54,17 @@ class Request:
         return shown.index(self.settings) if self.settings in shown else len(shown) - 1
 
 
-def within_budget(settings: Settings, data: Data) -> tuple[Entry, Refusal | None]:
-    """Of a run that is too much work, only the data is shown."""
-    train = data.split.train
-    if settings.recipe.most_steps <= (most := int(BUDGET // train.score_count)):
-        return Entry(settings, data), None
-    refusal = Refusal("notice.over_budget", points=len(train.y), most=most)
-    return Entry(replace(settings, steps=0), data), refusal
+def admitted(settings: Settings, data: Data) -> tuple[Entry, Refusal | None]:
+    """A run, and why it is not as asked. Of one that is too much work, only the data is shown."""
+    entry, train = Entry(settings, data), data.split.train
+    recipe, refused = entry.recipe, Entry(replace(settings, steps=0), data)
+    weights, most = recipe.weight_count(train), int(BUDGET // train.step_work)
+    if recipe.optimizer != settings.optimizer:
+        return refused, Refusal("notice.newton_too_large", weights=weights, points=len(train.y))
+    if recipe.most_steps > most:
+        key = "notice.over_budget_wide" if train.is_wide else "notice.over_budget"
+        return refused, Refusal(key, points=len(train.y), features=train.X.shape[1], most=most)
+    if recipe.start != settings.start:
+        key = "notice.start_wide" if train.is_wide else "notice.start_misfit"
+        return entry, Refusal(key, given=len(settings.start), weights=weights)
+    return entry, None

@@ -14,9 +14,9 @@ from softmax_lab.settings.fields import (
     bounds,
     options,
 )
-from softmax_lab.settings.kinds import Spot
+from softmax_lab.settings.kinds import ALL, Spot
 
 __all__ = [
-    "FIELDS", "LETTERS", "MOST_CHANGES", "MOST_EDITS", "MOST_POINTS", "NO_FEATURE", "SHIFT",
+    "ALL", "FIELDS", "LETTERS", "MOST_CHANGES", "MOST_EDITS", "MOST_POINTS", "NO_FEATURE", "SHIFT",
     "TABLE_CHOICES", "Settings", "Spot", "View", "bounds", "options",
 ]  # fmt: skip

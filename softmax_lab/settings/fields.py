@@ -10,6 +10,7 @@ from softmax_core.runs import Recipe
 from softmax_core.training import OPTIMIZERS
 from softmax_lab.settings.kinds import (
     Choice,
+    Columns,
     Kind,
     Number,
     Parts,
@@ -36,7 +37,8 @@ SPREADS = [0.05, *(tenth / 10 for tenth in range(1, 17)), 1.8, 2, 2.5, 3, 4, 5]
 HALVES = [half / 2 for half in range(-16, 17)]
 LINE_RATES = [0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.013, 0.015, 0.016, 0.017]
 PANELS = "point", "weights", "errors", "table", "compare", "export"
-TABLE_CHOICES = "file", "encoding", "sheet", "header", "x1", "x2", "label", "keep_na", "edits"
+COLUMNS = "x1", "x2", "features", "label"
+TABLE_CHOICES = "file", "encoding", "sheet", "header", *COLUMNS, "keep_na", "edits"
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Settings:
     header: Annotated[bool | None, Switch(auto=True)] = None
     x1: Annotated[str, Kind()] = ""
     x2: Annotated[str, Kind()] = ""
+    features: Annotated[str | tuple[str, ...], Columns()] = ()  # in place of x1 and x2
     label: Annotated[str, Kind()] = ""
     keep_na: Annotated[bool, Switch()] = False
     edits: Annotated[tuple[Spot | int, ...], Several(POINT, MOST_EDITS)] = ()  # added or removed
@@ -111,26 +114,16 @@ class Settings:
         if touched & {"classes", "points", "seed", "imbalance", "keep_na", "data"}:
             drawn = (edit for edit in self.edits if isinstance(edit, Spot) or edit < 0)
             kept = replace(kept, edits=tuple(drawn))  # the rows are other points now
-        if touched & {"x1", "x2", "label", "file"}:
+        if touched & {*COLUMNS, "file"}:
             kept = kept.without("edits")  # they were drawn in other units
         if touched & {"encoding", "sheet", "header"}:
-            kept = kept.without("x1", "x2", "label", "keep_na", "edits")
+            kept = kept.without(*COLUMNS, "keep_na", "edits")
         if "data" in touched and not {self.data, changes["data"]} <= {*LAYOUTS, "three"}:
             kept = kept.without(*TABLE_CHOICES, "standardise")
         new = replace(kept, **changes)
         if "changes" not in changes and ("lr" in touched or new.data_only != self.data_only):
             new = new.without("changes")  # they would override the slider
-        if touched & {
-            "data",
-            "classes",
-            "file",
-            "x1",
-            "x2",
-            "label",
-            "bias",
-            "standardise",
-            "degree",
-        }:
+        if touched & {"data", "classes", "file", *COLUMNS, "bias", "standardise", "degree"}:
             new = new.without("start")  # those weights were for other inputs or classes
         return replace(new, points=min(new.points, MOST_POINTS // new.classes))
 

@@ -6,8 +6,11 @@ Lists are joined by ~ and their items' parts by _, which a URL need not escape.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from softmax_lab.text.notation import exact
+
+ALL = "all"  # as features: every column that is worth training on
 
 
 def decades(*multiples: float) -> list[float]:
@@ -80,6 +83,24 @@ class Several(Kind):
 
     def write(self, value: Sequence[Any]) -> str:
         return "~".join(map(self.item.write, value))
+
+
+class Columns(Kind):
+    """ALL, or names. Percent signs escape a name's own ~, and a column that is called "all"."""
+
+    def read(self, text: str) -> str | tuple[str, ...]:
+        if text == ALL:
+            return ALL
+        names = tuple(map(unquote, text.split("~"))) if text else ()
+        if "" in names:
+            raise ValueError(text)
+        return names
+
+    def write(self, value: str | Sequence[str]) -> str:
+        if isinstance(value, str):
+            return value
+        text = "~".join(name.replace("%", "%25").replace("~", "%7E") for name in value)
+        return "%61ll" if text == ALL else text
 
 
 class Parts(Kind):

@@ -36,9 +36,8 @@ def term_names(run: Run) -> list[str]:
     letter = "u" if run.recipe.standardise else "x"
     return [
         "".join(
-            f"{letter}{j + 1}".translate(SUBSCRIPTS) + POWERS[power]
-            for j, power in enumerate(powers)
-            if power
+            f"{letter}{j + 1}".translate(SUBSCRIPTS) + POWERS[powers[j]]
+            for j in powers.nonzero()[0]
         )
         or "1"
         for powers in run.features.powers

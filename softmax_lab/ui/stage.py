@@ -6,7 +6,7 @@ import streamlit as st
 
 from softmax_core.tables import TableError
 from softmax_lab.data.sources import Refusal, load_data
-from softmax_lab.scene.request import Request, within_budget
+from softmax_lab.scene.request import Request, admitted
 from softmax_lab.settings import Settings
 from softmax_lab.ui.components import place_player
 from softmax_lab.ui.markup import reason, say
@@ -24,7 +24,7 @@ def request_scene(
     for settings in wanted:
         try:
             data = None if settings.data == "upload" else known.get(settings.data_only)
-            entry, refusal = within_budget(settings, data or load_data(settings, session.upload))
+            entry, refusal = admitted(settings, data or load_data(settings, session.upload))
         except (Refusal, TableError) as error:
             refusals.append(reason(error, session.t))
         else:
