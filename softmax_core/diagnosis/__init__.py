@@ -5,6 +5,7 @@ work comes as a generator that yields between short pieces. Inside, each `await`
 may pause; there is no event loop.
 """
 
+from softmax_core.datasets import Split
 from softmax_core.diagnosis.case import Case, Diagnosis
 from softmax_core.diagnosis.checks import BUDGET, MOST_STEPS, verdict
 from softmax_core.diagnosis.curve import oscillates
@@ -25,14 +26,17 @@ __all__ = [
 ]
 
 
-def diagnose(run: Run, trial: Start) -> Diagnosis:
-    """The verdict on a finished run. `trial(recipe)` gives that recipe's run on the same data."""
-    return drain(diagnosing(run, trial))
+def diagnose(run: Run, trial: Start, with_all_columns: Split | None = None) -> Diagnosis:
+    """The verdict on a finished run. `trial(recipe)` gives that recipe's run on the same data.
+
+    `with_all_columns` holds the same samples, in the same order, with more features.
+    """
+    return drain(diagnosing(run, trial, with_all_columns))
 
 
-def diagnosing(run: Run, start: Start) -> Work[Diagnosis]:
+def diagnosing(run: Run, start: Start, with_all_columns: Split | None = None) -> Work[Diagnosis]:
     """The same in short pieces. The runs that `start` gives may be unfinished, and shared."""
-    return (yield from verdict(Case(run, start)).__await__())
+    return (yield from verdict(Case(run, start, with_all_columns)).__await__())
 
 
 def racing_rates(run: Run, start: Start) -> Work[tuple[float, float, float]]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from softmax_core.datasets import Split
 from softmax_core.diagnosis.curve import is_noisy, level, mean_losses, oscillates
 from softmax_core.diagnosis.trials import Trials, pause
 from softmax_core.diagnosis.tuning import tuned
@@ -21,14 +22,15 @@ INPUTS = "bias", "standardise", "degree"  # the fields of Recipe that decide the
 class Diagnosis:
     kind: str
     figures: dict[str, float]  # what the sentence quotes; losses are per sample
-    remedy: dict[str, Any] = field(default_factory=dict)  # the fields of Recipe that change
+    remedy: dict[str, Any] = field(default_factory=dict)  # Recipe's changed fields, and "features"
 
 
 class Case:
     """Trials of other recipes wait until a check asks for them."""
 
-    def __init__(self, run: Run, start: Start) -> None:
-        self.run, self.recipe = run, run.recipe
+    def __init__(self, run: Run, start: Start, with_all_columns: Split | None = None) -> None:
+        self.run, self.recipe, self.with_all_columns = run, run.recipe, with_all_columns
+        self.solvable = run.recipe.suits_newton(run.data.train)  # else no best fit is known
         self.trials = Trials(run.data, start)
         self.reaches = self.trials.reaches
         self.first, self.last = map(float, mean_losses(run)[[0, -1]])
@@ -42,13 +44,19 @@ class Case:
         self._floor: float | None = None
 
     async def floor(self) -> float:
-        """The loss that this model can come close to, though it may never reach it."""
+        """The loss that this model can come close to, though it may never reach it.
+
+        Unless the case is `solvable`, this is only the lowest loss seen, and not to be quoted.
+        """
         if self._floor is None:
-            newtons = await self._descend() if self.trials.sampled else await self._best_loss()
-            self._floor = min(newtons, float(mean_losses(self.run).min()))
+            self._floor = min(await self._best_loss(), float(mean_losses(self.run).min()))
         return self._floor
 
     async def _best_loss(self) -> float:
+        if not self.solvable:
+            return await self.reaches(await self.tuned())
+        if self.trials.sampled:
+            return await self._descend()
         return float((await self.best_fit()).losses[-1])
 
     async def _descend(self) -> float:
@@ -82,9 +90,9 @@ class Case:
         """How much lower the loss ends with this recipe."""
         return self.level - await self.reaches(recipe)
 
-    def hits(self, run: Run) -> Floats:
+    def hits(self, run: Run, data: Split | None = None) -> Floats:
         """1 for each test point that a run's last weights get right, else 0."""
-        test = self.run.data.test
+        test = (data or self.run.data).test
         return 1.0 * (predict(run.weights[-1] @ run.features.inputs(test.X)) == test.y)
 
     def beats(self, rival: Run, other: Run) -> bool:

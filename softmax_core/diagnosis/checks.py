@@ -4,21 +4,22 @@ A wrong verdict is worse than none, so a check that blames a setting first tries
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from softmax_core.diagnosis.case import FEWEST_TEST_POINTS, Case, Diagnosis
+from softmax_core.diagnosis.case import FEWEST_TEST_POINTS, Case, Diagnosis, is_clear_gain
 from softmax_core.diagnosis.curve import highest_climb, mean_losses, oscillates
-from softmax_core.diagnosis.trials import in_turns, pause
-from softmax_core.diagnosis.tuning import ROUND_RATES, faster, safe_rate
+from softmax_core.diagnosis.trials import Trials, in_turns, pause
+from softmax_core.diagnosis.tuning import ROUND_RATES, faster, safe_rate, tuned
 from softmax_core.model import Floats
 from softmax_core.objective import Objective
-from softmax_core.runs import Recipe
+from softmax_core.runs import Recipe, Run
 from softmax_core.runs.references import optimum, optimum_recipe
 
 MOST_STEPS = 100_000
-BUDGET = 3e9  # steps × points × classes
+BUDGET = 3e9  # steps × Dataset.step_work
 FEWEST_STEPS = 20  # to call a run slow, or noisy
 GENTLE_L2 = 0.01
 
@@ -27,6 +28,8 @@ GENTLE_L2 = 0.01
 
 async def badly_scaled(case: Case) -> Diagnosis | None:
     if case.recipe.standardise or case.recipe.optimizer == "newton":
+        return None
+    if case.run.data.train.picture_side:  # standardising leaves the pixels' proportions alone
         return None
     sizes = np.sqrt((case.run.objective.inputs**2).mean(axis=1))
     if ratio(sizes) < 10 or await case.gap() < 0.05 * case.first:
@@ -92,7 +95,7 @@ async def slow_and_steady(case: Case, calm: Recipe) -> dict[str, Any]:
 
 
 def more_steps(case: Case) -> int:
-    return min(10 * case.recipe.steps, MOST_STEPS, int(BUDGET / case.run.data.train.score_count))
+    return min(10 * case.recipe.steps, MOST_STEPS, int(BUDGET / case.run.data.train.step_work))
 
 
 async def briskest(case: Case, good: Recipe, below: float) -> Recipe:
@@ -177,6 +180,8 @@ async def separable(case: Case) -> Diagnosis | None:
 
 async def add_l2(case: Case) -> dict[str, Any]:
     """L2 makes a minimum. It is a remedy only if training would get there."""
+    if not case.solvable:
+        return {}
     good = await case.tuned(l2=GENTLE_L2)
     if await case.reaches(good) > await case.reaches(optimum_recipe(good)) + 0.03:
         return {}
@@ -186,6 +191,8 @@ async def add_l2(case: Case) -> dict[str, Any]:
 
 async def better_model(case: Case, kind: str, **changes: Any) -> Diagnosis | None:
     """Blame the model if, trained to the end, another does clearly better on the test set."""
+    if not replace(case.recipe, **changes).suits_newton(case.run.data.train):
+        return None
     if not (case.can_be_beaten(case.run) and case.can_be_beaten(own := await case.best_fit())):
         return None
     rival = await case.best_fit(**changes)
@@ -214,7 +221,27 @@ async def strong_l2(case: Case) -> Diagnosis | None:
     return await better_model(case, "strong_l2", l2=0.001) if strong else None
 
 
+async def few_columns(case: Case) -> Diagnosis | None:
+    """Blame the choice of columns if a run on all of them beats the best fit on these."""
+    wide = case.with_all_columns
+    if not (wide and case.solvable and case.can_be_beaten(case.run)):
+        return None
+    trials = Trials(wide, partial(Run, wide))
+    recipe = await tuned(trials, replace(case.recipe, degree=1, start=(), standardise=True))
+    if recipe.optimizer == "newton" and not recipe.suits_newton(wide.train):
+        recipe = await tuned(trials, replace(recipe, optimizer="gd"))
+    rival = case.hits(await trials.run(recipe), wide)
+    own = case.hits(case.run)
+    if not (is_clear_gain(rival - own) and is_clear_gain(rival - case.hits(await case.best_fit()))):
+        return None
+    recipe = replace(recipe, steps=min(recipe.steps, int(BUDGET / wide.train.step_work)))
+    figures = {"accuracy": float(own.mean()), "better": float(rival.mean())}
+    return Diagnosis("few_columns", figures, {"features": "all"} | case.remedy(recipe))
+
+
 async def underfit(case: Case) -> Diagnosis | None:
+    if case.run.data.train.is_wide:  # the powers of many features are far too many
+        return None
     if case.recipe.degree >= 3 or not case.can_be_beaten(case.run):
         return None
     # The borders are to blame only if no other choice of bias, loss or L2 would mend them.
@@ -232,6 +259,8 @@ async def underfit(case: Case) -> Diagnosis | None:
 
 
 async def converged(case: Case) -> Diagnosis | None:
+    if not case.solvable:
+        return None
     floor = await case.floor()
     near = min(0.01 * floor + 0.001, 0.05 * (case.first - floor) + 1e-9)
     end = case.last if case.recipe.optimizer == "newton" else max(case.level, case.last)
@@ -256,8 +285,14 @@ async def falling(case: Case) -> Diagnosis | None:
         return None
     steps = more_steps(case)
     longer = replace(recipe, steps=steps).most_steps >= 2 * recipe.most_steps
-    figures = {"loss": case.last, "floor": await case.floor()}
-    return Diagnosis("falling", figures, {"steps": steps} if longer else {})
+    return await with_floor(case, "falling", case.last, {"steps": steps} if longer else {})
+
+
+async def with_floor(case: Case, kind: str, loss: float, remedy: dict[str, Any]) -> Diagnosis:
+    """A verdict that says where the loss could get to, if that has been found."""
+    if not case.solvable:
+        return Diagnosis(f"{kind}_no_floor", {"loss": loss}, remedy)
+    return Diagnosis(kind, {"loss": loss, "floor": await case.floor()}, remedy)
 
 
 async def jitter(case: Case) -> Diagnosis | None:
@@ -268,8 +303,7 @@ async def jitter(case: Case) -> Diagnosis | None:
         return None  # noise does not explain how far the loss is from its floor
     good = await case.tuned()
     helps = good.lr < case.rate and await case.gain(good) > gap / 3
-    figures = {"loss": case.level, "floor": await case.floor()}
-    return Diagnosis("jitter", figures, await case.cure(good) if helps else {})
+    return await with_floor(case, "jitter", case.level, await case.cure(good) if helps else {})
 
 
 CHECKS = (
@@ -282,6 +316,7 @@ CHECKS = (
     no_bias,
     wrong_loss,
     strong_l2,
+    few_columns,
     underfit,
     converged,
     falling,

@@ -14,6 +14,7 @@ from softmax_core.runs.references import Start, Work, finishing
 T = TypeVar("T")
 
 TRIAL_SCORES = 20_000  # points × classes; larger data is sampled
+TRIAL_CELLS = 500_000  # points × features; the same
 TRIAL_WORK = 5e6  # steps × scores; longer runs are cut short
 STEP_OVERHEAD = 4000  # what a step costs before it has any points, in scores
 
@@ -32,7 +33,8 @@ def pause() -> Work[None]:
 class Trials:
     def __init__(self, data: Split, start: Start) -> None:
         self.train, self.start = data.train, start
-        self.rows = min(len(self.train.y), TRIAL_SCORES // self.train.classes)
+        points, features = self.train.X.shape
+        self.rows = min(points, TRIAL_SCORES // self.train.classes, TRIAL_CELLS // features or 1)
         self.sampled = self.rows < len(self.train.y)
         self._runs: dict[Recipe, Run] = {}
         self._ends: dict[Recipe, float] = {}

@@ -6,8 +6,7 @@ import numpy as np
 
 from softmax_core.datasets import Dataset
 from softmax_core.diagnosis.curve import highest_climb, level, mean_losses, oscillates
-from softmax_core.diagnosis.trials import Trials, pause
-from softmax_core.features import fit_features
+from softmax_core.diagnosis.trials import TRIAL_CELLS, Trials, pause
 from softmax_core.runs import Recipe
 
 ROUND_RATES = [float(f"{digit}e{k}") for k in range(-5, 2) for digit in (1, 2, 3, 5)] + [100.0]
@@ -26,8 +25,9 @@ def faster(recipe: Recipe, factor: float) -> Recipe:
 def safe_rate(train: Dataset, recipe: Recipe) -> float:
     """Gradient descent is stable below α = 2 / curvature. Take the curvature at step 0."""
     X = train.X
-    inputs = fit_features(X, recipe.degree, recipe.standardise, recipe.bias).inputs(X)
-    moments = inputs @ inputs.T / len(X)
+    some = X[:: 1 + X.size // (4 * TRIAL_CELLS)]  # the moments cost features² for each row
+    inputs = recipe.features(train).inputs(some)
+    moments = inputs @ inputs.T / len(some)
     widest = float(np.linalg.eigvalsh(moments)[-1]) or 1.0
     if recipe.optimizer == "adam":  # each weight moves by about α, whatever the gradient
         return round_rate(2 / widest**0.5)

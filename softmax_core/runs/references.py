@@ -19,7 +19,7 @@ Work = Generator[None, None, T]  # yields between short pieces, so that other wo
 Start = Callable[[Recipe], Run]  # a recipe's run on the same data: maybe unfinished, maybe shared
 
 SLICE = 0.02  # seconds
-LARGEST_FIT = 7e6  # see fit_size; scikit-learn cannot pause, so its fit must be short
+LARGEST_FIT = 1e7  # see fit_size; scikit-learn cannot pause, so its fit must be short
 
 
 def drain(work: Work[T]) -> T:

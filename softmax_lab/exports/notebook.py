@@ -6,6 +6,7 @@ Users' text goes into code cells only, as string literals: never into Markdown o
 import base64
 import json
 import math
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -23,13 +24,14 @@ MOST_POINTS_DRAWN = 3000
 
 OWN_IMPORTS = """
 from base64 import b64decode
+from zlib import decompress
 
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb"""
 
 UNPACK = """\
 def unpack(dtype, text):
-    return np.frombuffer(b64decode(text), dtype)
+    return np.frombuffer(decompress(b64decode(text)), dtype)
 
 """
 
@@ -41,7 +43,7 @@ def inputs(X):
 
 FITTED_INPUTS = """\
 inputs = fit_features(X_train, degree={recipe.degree}, standardise={recipe.standardise}, \
-bias={recipe.bias}).inputs"""
+bias={recipe.bias}{pictures}).inputs"""
 
 TRAIN = """\
 {inputs}
@@ -109,6 +111,29 @@ for k, (name, curve) in enumerate(zip(class_names, {curves})):
 figure.update_layout(xaxis_title=feature_names[0], yaxis_title={title!r}, template="plotly_white")
 figure.show()"""
 
+WEIGHT_PICTURES = """\
+class_names = {class_names!r}
+pictures = weights[:, : {side} * {side}].reshape(classes, {side}, {side})
+figure = go.Figure().set_subplots({rows}, {columns}, subplot_titles=class_names)
+for k, picture in enumerate(pictures):
+    row, column = divmod(k, {columns})
+    figure.add_heatmap(z=picture[::-1], coloraxis="coloraxis", row=row + 1, col=column + 1)
+figure.update_xaxes(visible=False).update_yaxes(visible=False)
+figure.update_layout(coloraxis=dict(colorscale="RdBu_r", cmid=0), template="plotly_white")
+figure.update_layout(width=160 * {columns} + 200, height=160 * {rows} + 200)
+figure.show()"""
+
+WEIGHT_BARS = """\
+class_names = {class_names!r}
+feature_names = {feature_names!r}
+colours = {colours!r}
+
+figure = go.Figure()
+for name, row, colour in zip(class_names, weights, colours):
+    figure.add_bar(x=feature_names, y=row[: len(feature_names)], name=name, marker_color=colour)
+figure.update_layout(xaxis_type="category", template="plotly_white")
+figure.show()"""
+
 
 def notebook(run: Run, t: Text) -> bytes:
     """The .ipynb file. A run that was stopped is repeated up to its last snapshot."""
@@ -116,7 +141,7 @@ def notebook(run: Run, t: Text) -> bytes:
         (t("notebook.train"), _training(run)),
         (t("notebook.check"), _check(run, t)),
         (t("notebook.curve"), CURVE.format(**t.section("notebook"))),
-        _picture(run, t),
+        _weights(run, t) if run.data.train.is_wide else _picture(run, t),
     ]
     core = excerpts("\n".join(code for _, code in sections))
 
@@ -146,13 +171,15 @@ def notebook(run: Run, t: Text) -> bytes:
 def _data(run: Run) -> str:
     lines = [UNPACK, f"classes = {run.data.train.classes}"]
     for name, part in run.data._asdict().items():
-        lines.append(f"X_{name} = {_packed(part.X, '<f8')}.reshape{part.X.shape}")
+        are_bytes = (part.X.clip(0, 255).round() == part.X).all()  # as pixels are
+        values = f"{_packed(part.X, 'u1')}.astype(float)" if are_bytes else _packed(part.X, "<f8")
+        lines.append(f"X_{name} = {values}.reshape{part.X.shape}")
         lines.append(f"y_{name} = {_packed(part.y, 'u1')}")
     return "\n".join(lines)
 
 
 def _packed(values: NDArray[Any], dtype: str) -> str:
-    text = base64.encodebytes(np.asarray(values, dtype).tobytes()).decode()
+    text = base64.encodebytes(zlib.compress(np.asarray(values, dtype).tobytes(), 1)).decode()
     return f'unpack("{dtype}", """\n{text}""")'
 
 
@@ -170,9 +197,10 @@ def _training(run: Run) -> str:
     if recipe.start:
         more += f", start=np.array({run.weights[0].tolist()})"
     fitted = recipe.degree > 1 or recipe.standardise
+    pictures = ", pictures=True" if run.data.train.picture_side else ""
     return TRAIN.format(
         recipe=recipe,
-        inputs=(FITTED_INPUTS if fitted else PLAIN_INPUTS).format(recipe=recipe),
+        inputs=(FITTED_INPUTS if fitted else PLAIN_INPUTS).format(recipe=recipe, pictures=pictures),
         more=more,
         loss=run.objective.loss.__name__,
         optimizer=f"{type(run.optimizer).__name__}({arguments})",
@@ -209,6 +237,19 @@ def _picture(run: Run, t: Text) -> tuple[str, str]:
     if stride > 1:
         words += "\n\n" + t("notebook.sampled", stride=stride)
     return words, code
+
+
+def _weights(run: Run, t: Text) -> tuple[str, str]:
+    """What stands in for the map where the features are many."""
+    data = run.data.train
+    names = _chart_texts(data.class_names)
+    if side := data.picture_side:
+        rows = math.ceil(data.classes / 5)
+        grid = {"rows": rows, "columns": math.ceil(data.classes / rows)}
+        return t("notebook.pictures"), WEIGHT_PICTURES.format(class_names=names, side=side, **grid)
+    features, colours = _chart_texts(data.feature_names), list(COLOURS[: data.classes])
+    code = WEIGHT_BARS.format(class_names=names, feature_names=features, colours=colours)
+    return t("notebook.bars"), code
 
 
 def _chart_texts(names: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from softmax_core.datasets import Split
+from softmax_core.datasets import Dataset, Split
 from softmax_core.model import Floats
 from softmax_core.runs import Run
 from softmax_core.tables.limits import MAX_ROWS
@@ -44,8 +44,14 @@ def data_csv(run: Run, t: Text, label_name: str) -> bytes:
     parts = run.data if fits_an_upload(run.data) else run.data[:1]
     for part, role in zip(parts, (t("csv.train"), t("csv.test")), strict=False):
         labels = [classes[k] for k in part.y.tolist()]
-        rows += zip(*map(_numbers, part.X.T), [role] * len(labels), labels, strict=True)
+        rows += zip(_features(part), [role] * len(labels), labels, strict=True)
     return _csv([*names[:-1], set_name, names[-1]], rows)
+
+
+def _features(data: Dataset) -> Iterable[str]:
+    """Each row's cells, joined. With ".0" after each pixel, pictures would outgrow an upload."""
+    lines = (",".join(map(repr, row.tolist())) for row in data.X)
+    return (f"{line},".replace(".0,", ",")[:-1] for line in lines) if data.picture_side else lines
 
 
 def history_csv(run: Run, t: Text) -> bytes:

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 
 from softmax_core.diagnosis import diagnosing, racing_rates
@@ -94,7 +95,8 @@ def _work(request: Request, experiments: list[Experiment]) -> Iterator[None]:
         *(references.finding(experiment, request.view) for experiment in experiments),
     )
     if (index := diagnosed(request)) is not None and not experiments[index].stopped:
-        yield from experiments[index].studying("diagnosis", diagnosing)
+        study = partial(diagnosing, with_all_columns=experiments[index].data.with_all_columns)
+        yield from experiments[index].studying("diagnosis", study)
 
 
 def _can_start(request: Request, experiments: list[Experiment]) -> bool:

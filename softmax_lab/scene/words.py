@@ -51,7 +51,7 @@ def _verdict(experiments: list[Experiment], index: int, view: View, t: Text) -> 
         return {}
     words: Scene = {"verdict": lettered(t(f"diagnosis.{found.kind}", **found.figures), index, runs)}
     recipe = vars(experiment.run.recipe)
-    changes = {key: value for key, value in found.remedy.items() if value != recipe[key]}
+    changes = {key: value for key, value in found.remedy.items() if value != recipe.get(key)}
     if changes and view.page == "playground":
         named = t("title.separator").join(described(*change, t) for change in changes.items())
         link = write_link(replace(experiment.settings, **changes), View())

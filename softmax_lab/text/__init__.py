@@ -46,5 +46,6 @@ class Text:
         return dict(_section(self.lang, f"{name}."))
 
     def name(self, name: str) -> str:
-        """A column or class of the built-in tables, in this language."""
-        return catalogue(self.lang).get(f"names.{name}", name)
+        """A column or class of the built-in tables, in this language. Also "sex = male"."""
+        texts = catalogue(self.lang)
+        return " = ".join(texts.get(f"names.{part}", part) for part in name.split(" = "))

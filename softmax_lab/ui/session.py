@@ -2,12 +2,15 @@
 
 import uuid
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from softmax_core.tables import TableError
+from softmax_lab.data.sources import Refusal, load_data
 from softmax_lab.data.tables import Upload
 from softmax_lab.scene.request import Cue, Request
 from softmax_lab.settings import TABLE_CHOICES, View
@@ -58,6 +61,13 @@ class Session:
     def request(self) -> Request:
         """What is on screen."""
         return self.channel.request or Request()
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the controls' data has too many features for a map."""
+        with suppress(Refusal, TableError):
+            return self.settings.is_table and load_data(self.settings, self.upload).split[0].is_wide
+        return False
 
     def open_link(self, query: str) -> None:
         self.settings, self.view, self._bad_keys = read_link(query)

@@ -18,7 +18,7 @@ def show_playground(session: Session) -> None:
     hidden = ["export"] if session.settings.is_table else ["export", "table"]
     panels = {name: t(f"panel.{name}") for name in options("panel") if name not in hidden}
     panel = view.panel if view.panel in panels else None
-    if view.present or not is_unfolded("draw"):
+    if view.present or not is_unfolded("draw") or session.is_wide:
         session.tool = None
 
     with st.container(key="notices"):

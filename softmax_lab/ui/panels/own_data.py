@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import streamlit as st
@@ -12,9 +13,10 @@ from softmax_core.tables import ENCODINGS, FILE_TYPES, TableError
 from softmax_lab.data.sources import Refusal, load_data
 from softmax_lab.data.tables import Table, Upload, table_for
 from softmax_lab.scene.names import namer
-from softmax_lab.settings import NO_FEATURE, TABLE_CHOICES, Settings
+from softmax_lab.settings import TABLE_CHOICES, Settings
 from softmax_lab.ui import uploads
 from softmax_lab.ui.markup import reason, say, show_table, strong
+from softmax_lab.ui.panels.columns import MOST_NAMED, show_columns
 from softmax_lab.ui.session import Session
 from softmax_lab.ui.widgets import button, control, menu, switch
 
@@ -26,7 +28,7 @@ def show_table_controls(session: Session) -> None:
         _show_file(session)
     with suppress(Refusal, TableError):  # the notice above the charts says why
         table = table_for(session.settings, session.upload)
-        _show_columns(session, table)
+        show_columns(session, table)
         _show_unused_rows(session, table)
     control(session, "seed")
 
@@ -53,27 +55,6 @@ def _show_file(session: Session) -> None:
     if len(found["sheets"]) > 1:
         menu(session, "sheet", found["sheet"], found["sheets"], lambda s: session.change(sheet=s))
     switch(session, "header", found["header"])
-
-
-def _show_columns(session: Session, table: Table) -> None:
-    t, columns = session.t, list(table.frame.columns)
-    try:
-        features, label = table.columns(session.settings)
-    except TableError:  # no guess was possible, but the user may know better
-        features, label = tuple(table.numeric[:1] or columns[:1]), columns[-1]
-    chosen = dict(zip(("x1", "x2"), (*features, NO_FEATURE), strict=False), label=label)
-
-    def choose(role: str, column: str) -> None:
-        """Taking a column that is in use swaps the two."""
-        swapped = {other: chosen[role] for other in chosen if chosen[other] == column}
-        session.change(**chosen | swapped | {role: column})
-
-    def spell(column: str) -> str:
-        return t("table.no_feature") if column == NO_FEATURE else namer(session.settings, t)(column)
-
-    options = {"x1": table.numeric, "x2": [*table.numeric, NO_FEATURE], "label": columns}
-    for role, column in chosen.items():
-        menu(session, role, column, options[role], partial(choose, role), spell)
 
 
 def _receive(session: Session, key: str) -> None:
@@ -132,7 +113,10 @@ def _show_unused_rows(session: Session, table: Table) -> None:
         say(t("table.skipped", count=skipped), "hint")
     source = table.dataset(session.settings)
     if source.dropped:
-        gaps = (t("table.gap", count=n, column=name(c)) for c, n in source.missing.items())
+        gaps = (
+            t("table.gap", count=n, column=name(c))
+            for c, n in islice(source.missing.items(), MOST_NAMED)
+        )
         why = t("table.separator").join(gaps)
         say(t("table.dropped", dropped=source.dropped, kept=len(source.y), why=why), "hint")
     if source.set_name:
@@ -150,7 +134,8 @@ def show_preview(session: Session) -> None:
     used: list[str] = []
     with suppress(TableError):
         features, label = table.columns(settings)
-        used = [name for name in dict.fromkeys((*features, label)) if name in table.frame]
+        chosen = (*features, label) if len(features) < PREVIEW_COLUMNS else (label, *features)
+        used = [name for name in dict.fromkeys(chosen) if name in table.frame]
     own = settings.data == "upload" and session.upload
     rows, columns = table.frame.shape
     title = own.name if own else t(f"data.{settings.data}")

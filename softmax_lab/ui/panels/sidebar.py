@@ -50,7 +50,8 @@ def show_sidebar(session: Session) -> None:
         switch(session, "autoplay")
     folded(session, "model", _model)
     folded(session, "optimizer", _optimizer)
-    folded(session, "draw", show_drawing_tools)
+    if not session.is_wide:
+        folded(session, "draw", show_drawing_tools)
     if settings.data in LAYOUTS:
         folded(session, "data", _harder_data)
 
@@ -70,7 +71,10 @@ def _harder_data(session: Session) -> None:
 def _model(session: Session) -> None:
     switch(session, "bias")
     switch(session, "standardise", session.settings.recipe.standardise)
-    side_by_side(session, "degree", "l2")
+    if session.is_wide:
+        slider(session, "l2")
+    else:
+        side_by_side(session, "degree", "l2")
     choice(session, "loss")
     choice(session, "reduction")
 
