@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 
 from softmax_core.diagnosis import diagnosing, racing_rates
@@ -105,7 +106,8 @@ def _work(request: Request, experiments: list[Experiment]) -> Iterator[None]:
         focused = experiments[request.focus]
         focused.landscape = focused.landscape or (yield from surveying(experiments, request.focus))
     if (index := diagnosed(request)) is not None and not experiments[index].stopped:
-        yield from experiments[index].studying("diagnosis", diagnosing)
+        study = partial(diagnosing, with_all_columns=experiments[index].data.with_all_columns)
+        yield from experiments[index].studying("diagnosis", study)
 
 
 def _can_start(request: Request, experiments: list[Experiment]) -> bool:
