@@ -13,9 +13,9 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route, WebSocketRoute
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from softmax_lab.player import assets
 from softmax_lab.ui import channel, room, scheduler, uploads
@@ -55,31 +55,33 @@ ROUTES = [
 ]
 
 
-def _announcing_scripts(app: ASGIApp) -> ASGIApp:
-    """Lets the browser fetch what the first picture needs while it is still starting Streamlit."""
-    streamlits = Path(st.__file__).parent / "static" / "static" / "js"
+def _serving_page(app: ASGIApp) -> ASGIApp:
+    """Streamlit's page, mended for old Safaris, with hints of what the first picture needs."""
+    static = Path(st.__file__).parent / "static"
+    mending = Path(__file__).with_name("old_safari.js").read_text(encoding="utf-8")
     modules = [
         f"static/js/{path.name}"
         for name in LATE_MODULES
-        for path in streamlits.glob(f"{name}.*.js")
+        for path in static.glob(f"static/js/{name}.*.js")
     ]
     ours = scripts().keys() - {assets.PLOTLY, "standalone.js"}
     modules += [f"{scripts_folder()}/{name}" for name in sorted(ours)]
-    hints = ", ".join(f"<{module}>; rel=modulepreload" for module in modules).encode()
+    hints = "".join(f'<link rel="modulepreload" href="./{module}">' for module in modules)
+    page = (static / "index.html").read_text(encoding="utf-8")
+    page = page.replace("<script", f"<script>{mending}</script><script", 1)
+    page = page.replace("</head>", f"{hints}</head>", 1)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_hints(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], (b"link", hints)]
-            await send(message)
-
-        is_page = scope["type"] == "http" and scope["path"].endswith("/")
-        await app(scope, receive, send_with_hints if is_page else send)
+        home = f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
+        if scope["type"] == "http" and scope["path"] == home:
+            await HTMLResponse(page, headers={"Cache-Control": "no-cache"})(scope, receive, send)
+        else:
+            await app(scope, receive, send)
 
     return serve
 
 
-MIDDLEWARE = [Middleware(_announcing_scripts)]
+MIDDLEWARE = [Middleware(_serving_page)]
 
 
 async def _sweep_uploads() -> None:

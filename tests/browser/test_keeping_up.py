@@ -1,5 +1,6 @@
 """What keeps the page quick, and what it shows when it is not. Nothing here is timed."""
 
+import re
 from importlib.resources import files
 
 import psutil
@@ -112,13 +113,11 @@ def test_streamlits_markup_has_all_that_we_select(lab):
     assert lab.page.evaluate("[...missing]") == []
 
 
-def test_what_is_fetched_early_exists_and_fits_a_stock_proxys_header(lab, server):
-    hints = lab.page.request.get(server.url).headers["link"]
-    assert len(hints) < 3000  # nginx gives up on headers beyond 4 KB
-    assert all(f"/{name}." in hints for name in LATE_MODULES)
-    for hint in hints.split(", "):
-        response = lab.page.request.get(server.url + hint[1 : hint.index(">")])
-        assert "javascript" in response.headers["content-type"]
+def test_what_is_fetched_early_exists(lab, server):
+    hints = re.findall(r'modulepreload" href="./(.*?)"', lab.page.request.get(server.url).text())
+    assert all(f"/{name}." in " ".join(hints) for name in (*LATE_MODULES, "host"))
+    for hint in hints:
+        assert "javascript" in lab.page.request.get(server.url + hint).headers["content-type"]
 
 
 def test_closing_the_tab_stops_its_work_and_killing_the_server_ends_its_workers(new_lab):
