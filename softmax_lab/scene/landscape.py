@@ -11,6 +11,7 @@ from softmax_core.objective import Objective
 from softmax_core.runs import Run
 from softmax_core.runs.references import Work, optimum, optimum_recipe
 from softmax_lab.scene.experiment import Experiment
+from softmax_lab.scene.references import is_sought
 from softmax_lab.scene.style import Scene, packed
 
 GRID_WORK = 2e7  # nodes × scores
@@ -55,6 +56,7 @@ def surveying(experiments: list[Experiment], focus: int) -> Work[Scene]:
         "floor": floor,
         "levels": sorted(level for level in levels if level > floor),
         "optimum": {"x": float(shadows[1, 0]), "loss": best[1]} if best else None,
+        "bottomless": not best and is_sought(here.run),
         "paths": [
             packed(np.clip(paths[i] @ axes.T, -reach, reach)) if i in runs else None
             for i in range(len(experiments))

@@ -13,14 +13,14 @@ from softmax_lab.text.notation import SUBSCRIPTS
 MOST_DRAWN = 3000
 
 
-def drawn_rows(data: Dataset, point_ids: Integers) -> Integers:
+def drawn_rows(data: Dataset, point_ids: Integers, most: int = MOST_DRAWN) -> Integers:
     """The rows that the map shows, class by class: all of them, or a fair sample."""
     rows = np.arange(len(data.y))
-    if len(rows) > MOST_DRAWN:
+    if len(rows) > most:
         lots = np.random.default_rng(0).random(point_ids.max() + 1)[point_ids]
         lots[point_ids < 0] = -1  # what the user drew always shows,
         lots[np.unique(data.y, return_index=True)[1]] = -1  # and so does every class
-        rows = np.sort(np.argpartition(lots, MOST_DRAWN)[:MOST_DRAWN])
+        rows = np.sort(np.argpartition(lots, most)[:most])
     return rows[np.argsort(data.y[rows], kind="stable")]
 
 
@@ -81,12 +81,13 @@ def map_figure(
 
 
 def model_of(features: Features) -> Scene:
-    """The map always has two axes; a model of one feature ignores the second."""
+    """The map always has two axes; a model of one feature ignores the second. Past two features
+    there are no powers, since the inputs are the features themselves."""
     spare = 2 - len(features.centre)
     return {
         "centre": features.centre.tolist() + [0] * spare,
         "scale": features.scale.tolist() + [1] * spare,
-        "powers": [term + [0] * spare for term in features.powers.tolist()],
+        "powers": [term + [0] * spare for term in features.powers.tolist()] if spare >= 0 else [],
     }
 
 

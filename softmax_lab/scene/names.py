@@ -1,5 +1,6 @@
 """What classes, columns and the runs of a race are called on the page."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
@@ -26,11 +27,15 @@ def shortened(names: list[str]) -> list[str]:
     """Each keeps its beginning, and the place where it parts from the name most like it."""
 
     def cut(name: str) -> str:
-        shared = max((_shared(name, one) for one in names if one != name), default=0)
-        if len(name) > LONGEST and shared >= LONGEST - 1:
+        if len(name) <= LONGEST:
+            return name
+        place = bisect_left(in_order, name)
+        neighbours = (one for one in in_order[max(place - 1, 0) : place + 2] if one != name)
+        if (shared := max((_shared(name, one) for one in neighbours), default=0)) >= LONGEST - 1:
             name = f"{name[:4]}…{name[min(shared - 3, len(name) - LONGEST + 5) :]}"
         return name if len(name) <= LONGEST else f"{name[: LONGEST - 1]}…"
 
+    in_order = sorted(set(names))
     short = list(map(cut, names))
     return short if len(set(short)) == len(short) else [f"{k}. {n}" for k, n in enumerate(short, 1)]
 

@@ -17,10 +17,12 @@ from softmax_lab.settings import Spot, View
 from softmax_lab.text import Text
 from softmax_lab.text.notation import exact, number, term_names
 
+MOST_TERMS = 16  # for a table of the gradient, with a column each
+
 
 def panel_part(experiments: list[Experiment], request: Request) -> Scene | None:
     view, index, t = request.view, request.focus, Text(request.view.lang)
-    if not (view.panel and view.panel in PANELS and experiments):
+    if not (view.panel and view.panel in PANELS and view.panel in panels_for(request)):
         return None
     title = lettered(t(f"panel.{view.panel}"), index, len(experiments))
     with np.errstate(over="ignore", invalid="ignore"):  # the run may have blown up
@@ -31,6 +33,19 @@ def panel_part(experiments: list[Experiment], request: Request) -> Scene | None:
     return {"kind": view.panel, "run": index, "title": title, "text": words, **contents}
 
 
+def panels_for(request: Request) -> list[str]:
+    """Those of the player's panels that suit the run which they would be about."""
+    if not request.entries:
+        return []
+    entry = request.entries[request.focus]
+    train = entry.data.split.train
+    suits = {
+        "slice": not train.is_wide,
+        "pad": entry.settings.data == "digits" and train.picture_side,
+    }
+    return [name for name in PANELS if suits.get(name, True)]
+
+
 def _vector(values: Floats) -> str:
     return f"({', '.join(number(value, 3) for value in values)})"
 
@@ -39,38 +54,44 @@ def _point(experiment: Experiment, view: View, t: Text) -> Scene:
     run, point = experiment.run, view.point
     train, objective = run.data.train, run.objective
     counts = np.array([objective.samples if b is None else len(b) for b in run.batches])
-    if isinstance(point, Spot):
+    if isinstance(point, Spot) and not train.is_wide:
         x, label = np.array(point[: train.X.shape[1]]), min(point.label, train.classes - 1)
         sentence = t("point.spot", x=_vector(x))
-    elif point is not None and (rows := np.flatnonzero(experiment.data.point_ids == point)).size:
+    elif (
+        isinstance(point, int) and (rows := np.flatnonzero(experiment.data.point_ids == point)).size
+    ):
         x, label = train.X[rows[0]], int(train.y[rows[0]])
         name = class_names(experiment.settings, train, t)[label]
-        sentence = t("point.sample", x=_vector(x), name=name)
+        sentence = t("point.wide" if train.is_wide else "point.sample", x=_vector(x[:2]), name=name)
         counts *= [batch is None or rows[0] in batch for batch in run.batches]
     else:
         return {"sample": None}
     inputs, terms = run.features.inputs(x[None])[:, 0], term_names(run)
     sample = follow_sample(objective, run.weights, inputs, label)
     shares = np.divide(counts if objective.summed else 1, np.maximum(counts, 1)) * (counts > 0)
+    few = len(terms) <= MOST_TERMS
+    gradients = (sample.errors * shares[:, None])[:, :, None] * inputs[: MOST_TERMS * few]
     return {
         "sample": {
             "point": point,
             "x": x.tolist(),
             "label": label,
             "sentence": sentence,
-            "terms": terms,
+            "terms": terms * few,
             "values": inputs.tolist(),
             "summed": objective.summed,
             "losses": packed(sample.loss),
             "errors": packed(sample.errors),
             "counts": packed(counts, "i4"),  # of the samples in each step; 0 where it is left out
-            "gradients": packed((sample.errors * shares[:, None])[:, :, None] * inputs),
+            "gradients": packed(gradients),
         }
     }
 
 
 def _weights(experiment: Experiment, view: View, t: Text) -> Scene:
     run, recipe = experiment.run, experiment.run.recipe
+    if run.data.train.is_wide:  # the player has all that their pictures need
+        return {"kind": "weight_pictures"}
     units = t("weights.raw")
     if recipe.standardise:
         scalings = zip("₁₂", run.features.centre, run.features.scale, strict=False)
@@ -117,4 +138,5 @@ PANELS: dict[str, Callable[[Experiment, View, Text], Scene]] = {
     "weights": _weights,
     "landscape": _landscape,
     "errors": _errors,
+    "pad": lambda experiment, view, t: {"sketch": list(view.sketch)},
 }

@@ -35,6 +35,11 @@ def finding(experiment: Experiment, view: View) -> Iterator[None]:
         yield from experiment.studying("sklearn", scikit_learn)
 
 
+def is_sought(run: Run) -> bool:
+    """Whether finding no optimum means that there is none. A large model's is not looked for."""
+    return run.recipe.suits_newton(run.data.train)
+
+
 def drawn(experiment: Experiment, view: View, runs: int) -> list[Scene]:
     """Those of the chosen references that exist, and have been found by now."""
     found: dict[str, Scene] = {}
@@ -62,7 +67,9 @@ def sentence(experiment: Experiment, reference: str, t: Text) -> str:
         return t("about.finding", name=t(f"refs.{reference}"))
     best = experiment.findings["optimum"]
     if reference == "optimum":
-        return t("about.optimum", loss=number(best[1])) if best else t("about.no_optimum")
+        if best:
+            return t("about.optimum", loss=number(best[1]))
+        return t("about.no_optimum" if is_sought(experiment.run) else "about.optimum_too_large")
     if isinstance(theirs := experiment.findings["sklearn"], str):
         return t(f"about.sklearn_{theirs}")
     run = experiment.run

@@ -3,9 +3,8 @@
 import numpy as np
 
 from softmax_core.model import Integers
-from softmax_core.runs import Run
 from softmax_lab.course.lessons import LESSONS
-from softmax_lab.scene import curves, maps, pacing
+from softmax_lab.scene import curves, maps, pacing, wheel
 from softmax_lab.scene.experiment import Experiment
 from softmax_lab.scene.names import class_names, namer, run_titles, shortened
 from softmax_lab.scene.request import Request
@@ -13,6 +12,8 @@ from softmax_lab.scene.style import RUN_COLOURS, Scene, packed
 from softmax_lab.settings import Settings, View
 from softmax_lab.settings.link import write_link
 from softmax_lab.text import Text
+
+MOST_EXACT = 200  # weights; more are sent to seven digits
 
 
 def chart_parts(experiments: list[Experiment], request: Request) -> Scene:
@@ -26,10 +27,10 @@ def chart_parts(experiments: list[Experiment], request: Request) -> Scene:
     if len(runs) == 1:
         figures = curves.run_curves(experiments[0].run, t, view.by)
         titles = maps.output_names(runs[0]["shortNames"], runs[0]["probabilities"])
-        heatmaps = maps.heatmaps_figure(titles)
+        heatmaps = runs[0]["map"] and maps.heatmaps_figure(titles)
     else:
         figures = curves.race_curves(titles, measure, t, view.by) if runs else {}
-    if view.panel == "weights" and runs:
+    if view.panel == "weights" and runs and runs[request.focus]["map"]:
         focus, names = request.focus, runs[request.focus]["shortNames"]
         figures["weights"] = curves.weight_curves(experiments[focus].run, focus, names, t, view.by)
     return {"runs": runs, "curves": figures, "measure": measure, "heatmaps": heatmaps}
@@ -45,9 +46,9 @@ def history_parts(experiments: list[Experiment], request: Request) -> Scene:
             {
                 "steps": packed(run.steps, "i4"),
                 "clock": packed(pacing.clock(run, run.steps, by)),
-                "weights": packed(run.weights),
+                "weights": packed(run.weights, "f8" if run.weights[0].size <= MOST_EXACT else "f4"),
                 "series": {name: packed(value) for name, value in values.items()},
-                "batches": _batches(run, experiment.data.point_ids),
+                "batches": _batches(experiment),
             }
         )
     return {"histories": histories} | ({"pace": pacing.pace(experiments, by)} if histories else {})
@@ -67,31 +68,37 @@ def _measure(request: Request) -> str:
     return "recall" if mixed else "loss"  # two kinds of loss have no common scale
 
 
+def _drawn(experiment: Experiment) -> tuple[Integers, Integers]:
+    """The rows of the training set and of the test set that the player gets."""
+    train, test = experiment.run.data
+    most = wheel.most_drawn(train) if train.is_wide else maps.MOST_DRAWN
+    test_rows = maps.drawn_rows(test, np.arange(len(test.y)), most // (1 + train.is_wide))
+    return maps.drawn_rows(train, experiment.data.point_ids, most), test_rows
+
+
 def _run_part(experiment: Experiment, view: View) -> Scene:
-    t, test = Text(view.lang), experiment.run.data.test
-    run, settings, ids = experiment.run, experiment.settings, experiment.data.point_ids
-    train, names = run.data.train, class_names(settings, run.data.train, t)
-    rows = maps.drawn_rows(train, ids)
-    probabilities = run.recipe.loss == "softmax"
+    run, settings, t = experiment.run, experiment.settings, Text(view.lang)
+    (train, test), (rows, test_rows) = run.data, _drawn(experiment)
+    names, probabilities = class_names(settings, train, t), run.recipe.loss == "softmax"
+    features = list(map(namer(settings, t), train.feature_names))
+    picture: Scene = {"map": None, "testPoints": [], "wheel": None}
     notes = []
     if len(rows) < len(train.y):
         notes.append(t("map.sample", drawn=len(rows), points=len(train.y)))
-    if not probabilities:
-        notes.append(t("map.scores"))
-    return {
-        "map": maps.map_figure(
-            train,
-            rows,
-            shortened(names),
-            list(map(namer(settings, t), train.feature_names)),
-            equal_scales=not settings.is_table and settings.stretch == 1,
-            with_origin=not settings.is_table,
-        ),
-        "testPoints": maps.point_traces(test, maps.drawn_rows(test, np.arange(len(test.y))), names)
-        if view.test and len(test.y)
-        else [],
+    if train.is_wide:
+        picture["wheel"] = wheel.wheel_part(run, rows, test_rows, features, t)
+        picture["wheel"] |= {"shortFeatures": shortened(picture["wheel"]["featureNames"])}
+        picture["wheel"]["withTest"] = view.test
+    else:
+        generated = not settings.is_table
+        scales = {"equal_scales": generated and settings.stretch == 1, "with_origin": generated}
+        picture["map"] = maps.map_figure(train, rows, shortened(names), features, **scales)
+        if view.test and len(test.y):
+            picture["testPoints"] = maps.point_traces(test, test_rows, names)
+        notes += [] if probabilities else [t("map.scores")]
+    return picture | {
         "dataKey": data_key(settings),
-        "pointIds": packed(ids[rows], "i4"),
+        "pointIds": packed(experiment.data.point_ids[rows], "i4"),
         "classNames": names,
         "shortNames": shortened(names),
         "outputNames": maps.output_names(names, probabilities),
@@ -101,11 +108,12 @@ def _run_part(experiment: Experiment, view: View) -> Scene:
     }
 
 
-def _batches(run: Run, point_ids: Integers) -> Scene | None:
+def _batches(experiment: Experiment) -> Scene | None:
     """Each snapshot's batch, as places among the drawn points; −1 for a point not drawn."""
+    run = experiment.run
     if run.recipe.batch_size is None:
         return None
-    rows = maps.drawn_rows(run.data.train, point_ids)
+    rows, _ = _drawn(experiment)
     place = np.full(run.objective.samples, -1)
     place[rows] = np.arange(len(rows))
     table = np.full((len(run.batches), min(run.recipe.batch_size, len(place))), -1)

@@ -147,6 +147,7 @@ class View:
     point: Annotated[Spot | int | None, POINT] = None  # what the Point panel follows
     line: Annotated[tuple[float, ...], LINE] = ()  # the ends of the Slice panel's
     hand: Annotated[tuple[float, ...], WEIGHTS] = ()  # the weights that the viewer has set
+    sketch: Annotated[tuple[int, ...], Several(Number(0, 16), 64)] = ()  # the Pad's pixels
     test: Annotated[bool, Switch()] = False  # whether the test points are drawn
     focus: Annotated[str | None, Choice(*LETTERS)] = None  # the run that panels are about
     pins: tuple[Settings, ...] = ()  # each has a key of its own

@@ -13,8 +13,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from softmax_lab.scene.request import Request
 from softmax_lab.scene.stage import Stage
 from softmax_lab.scene.style import Scene
+from softmax_lab.ui.parcels import as_text
 from softmax_lab.ui.scheduler import Seat
-from softmax_lab.ui.worker import Work, as_text
+from softmax_lab.ui.worker import Work
 
 _channels = WeakValueDictionary[str, "Channel"]()
 

@@ -67,14 +67,14 @@ def _clicked(session: Session, event: Event) -> None:
     if len(shown) > 1:
         session.look(focus=LETTERS[run], hand=view.hand if run == session.request.focus else ())
     # A panel that works with the map stays open, and in a race any panel does.
-    staying = view.panel in ("slice", "weights", "landscape") or len(shown) > 1
+    staying = view.panel in ("slice", "weights", "landscape", "pad") or len(shown) > 1
     if not staying or view.panel in (None, "point"):
         session.look(panel="point", point=spot if event["point"] is None else event["point"])
 
 
 def _looked(session: Session, event: Event) -> None:
-    """The line or the weights in the viewer's hand have been let go."""
-    for name in {"line", "hand"} & event.keys():
+    """The viewer has let go of the line, the weights or the pen."""
+    for name in {"line", "hand", "sketch"} & event.keys():
         with suppress(ValueError):  # out of range, so a link could not hold it
             session.look(**{name: _checked(name, event[name])})
 

@@ -8,13 +8,14 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from subprocess import PIPE, Popen
 from typing import Any
 
+from softmax_lab.ui.parcels import Parcel
 from softmax_lab.ui.worker import Order, Work
 
 WORKERS = 2  # they train as fast as one server can show the results
@@ -55,7 +56,7 @@ class Worker:
     def send(self, order: Order) -> None:
         assert self.process.stdin
         with self._writing, suppress(OSError):  # if it has gone, `_listen` tells its visitors
-            self.process.stdin.write(pickle.dumps(order))
+            pickle.dump(order, self.process.stdin, pickle.HIGHEST_PROTOCOL)
             self.process.stdin.flush()
 
 
@@ -74,11 +75,15 @@ class Seat:
 
     def __init__(self, deliver: Deliver) -> None:
         self.deliver, self._number = deliver, next(_numbers)
+        self._known: set[Hashable] = set()  # the data that the worker holds for this visitor
         self._worker = min(running_workers(), key=lambda worker: len(worker.visitors))
         self._worker.visitors[self._number] = deliver
 
     def start(self, name: str, serial: int, work: Work, *arguments: Any) -> None:
-        self._worker.send(Order(self._number, name, serial, work, arguments))
+        parcel = Parcel.of(arguments, self._known)
+        if parcel.data:
+            self._known = set(parcel.data)
+        self._worker.send(Order(self._number, name, serial, work, parcel))
 
     def leave(self) -> None:
         del self._worker.visitors[self._number]

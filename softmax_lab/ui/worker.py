@@ -1,25 +1,26 @@
 """A process that does the visitors' work in turns. The scheduler speaks to it through pipes."""
 
-import json
 import os
 import pickle
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from queue import SimpleQueue
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from softmax_core.runs import Run
+from softmax_lab.data.sources import Data
 from softmax_lab.scene.experiment import Shelf
 from softmax_lab.scene.stage import Stage
 from softmax_lab.scene.style import Scene
 from softmax_lab.ui import memory
+from softmax_lab.ui.parcels import Parcel, as_text, growth
 
 KEPT = 40e6  # bytes of finished runs that nobody is looking at
 
@@ -33,7 +34,7 @@ class Order(NamedTuple):
     name: str = ""
     serial: int = 0
     work: Work | None = None
-    arguments: tuple[Any, ...] = ()
+    parcel: Parcel | None = None
 
 
 @dataclass
@@ -41,11 +42,23 @@ class Job:
     order: Order
     messages: Iterator[Scene | None]
     spent: float = 0.0
+    sent: Scene = field(default_factory=dict)
+
+
+@dataclass
+class Visitor:
+    stage: Stage
+    data: Mapping[Hashable, Data] = field(default_factory=dict)
+
+    def job(self, order: Order) -> Job:
+        assert order.work and order.parcel
+        self.data = order.parcel.held_after(self.data)
+        return Job(order, order.work(self.stage, *order.parcel.opened(self.data)))
 
 
 def serve(orders: SimpleQueue[Order | None], send: Callable[[int, str], None]) -> None:
     shelf = Shelf(LRUCache[Hashable, Run](KEPT, getsizeof=lambda run: run.nbytes))
-    stages: dict[int, Stage] = {}
+    visitors: dict[int, Visitor] = {}
     jobs: dict[tuple[int, str], Job] = {}
     while True:
         if jobs and orders.empty():
@@ -55,14 +68,12 @@ def serve(orders: SimpleQueue[Order | None], send: Callable[[int, str], None]) -
         elif not (order := orders.get()):
             return
         elif order.work:
-            stages.setdefault(order.visitor, Stage(shelf))  # a local would outlive its visitor
-            jobs[order.visitor, order.name] = Job(
-                order, order.work(stages[order.visitor], *order.arguments)
-            )
+            visitors.setdefault(order.visitor, Visitor(Stage(shelf)))  # a local would outlive it
+            jobs[order.visitor, order.name] = visitors[order.visitor].job(order)
         else:
-            stages.pop(order.visitor, None)
+            visitors.pop(order.visitor, None)
             jobs = {key: job for key, job in jobs.items() if job.order.visitor != order.visitor}
-            if not stages:
+            if not visitors:
                 memory.give_back()
 
 
@@ -71,7 +82,8 @@ def _take_turn(job: Job, send: Callable[[int, str], None]) -> bool:
     started, text, more = time.perf_counter(), "", True
     try:
         if message := next(job.messages):
-            text = as_text(message, job.order.serial)
+            text = as_text(growth(message, job.sent), job.order.serial)
+            job.sent |= message
     except StopIteration:
         return False
     except Exception:  # one visitor's fault must not end the others' work
@@ -81,10 +93,6 @@ def _take_turn(job: Job, send: Callable[[int, str], None]) -> bool:
         send(job.order.visitor, text)
     job.spent += time.perf_counter() - started
     return more
-
-
-def as_text(message: Scene, serial: int) -> str:
-    return json.dumps({"serial": serial, **message}, separators=(",", ":"), allow_nan=False)
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ from softmax_lab.scene.experiment import Shelf
 from softmax_lab.scene.stage import Stage, whole_scene
 from softmax_lab.settings import options
 from softmax_lab.ui import scheduler
+from softmax_lab.ui.parcels import Parcel
 from softmax_lab.ui.worker import Order, serve
 
 from .scenes import request_of, run_of, unpacked
@@ -46,7 +47,7 @@ def served(orders, until):
 
 
 def showing(visitor, link):
-    return Order(visitor, "scene", 1, Stage.slices, (request_of(link),))
+    return Order(visitor, "scene", 1, Stage.slices, Parcel.of((request_of(link),)))
 
 
 def has_verdict(message):
@@ -130,7 +131,7 @@ def test_a_fault_in_one_job_is_reported_and_the_others_go_on(capsys):
     def faulty(stage):
         yield 1 / 0
 
-    orders = [Order(1, "scene", 7, faulty), showing(2, "steps=5")]
+    orders = [Order(1, "scene", 7, faulty, Parcel.of(())), showing(2, "steps=5")]
     messages = served(orders, lambda visitor, message, _: has_verdict(message))
     assert messages[0] == (1, {"serial": 7, "failed": True})
     assert "ZeroDivisionError" in capsys.readouterr().err

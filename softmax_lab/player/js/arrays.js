@@ -18,6 +18,20 @@ export function bytesOf(base64) {
   return bytes;
 }
 
+/**
+ * An array that keeps the first characters of an earlier one. Only its new end is decoded.
+ * @param {Packed} before @param {number} kept @param {string} end
+ */
+export function extended(before, kept, end) {
+  const [head, tail] = [new Uint8Array(unpack(before).buffer, 0, (kept / 4) * 3), bytesOf(end)];
+  const bytes = new Uint8Array(head.length + tail.length);
+  bytes.set(head);
+  bytes.set(tail, head.length);
+  const packed = { dtype: before.dtype, bdata: before.bdata.slice(0, kept) + end };
+  unpacked.set(packed, new TYPES[packed.dtype](bytes.buffer));
+  return packed;
+}
+
 /** Each array is unpacked once, however often it is asked for. @param {Packed} packed */
 export function unpack(packed) {
   const values = unpacked.get(packed) ?? new TYPES[packed.dtype](bytesOf(packed.bdata).buffer);

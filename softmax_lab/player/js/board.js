@@ -5,9 +5,12 @@ import { FigureChart } from "./figure.js";
 import { Heatmaps } from "./heatmaps.js";
 import { LandscapePanel } from "./landscape_panel.js";
 import { MapChart } from "./map.js";
+import { PadPanel } from "./pad_panel.js";
 import { PointPanel } from "./point_panel.js";
 import { SlicePanel } from "./slice_panel.js";
+import { WeightPicturesPanel, WeightsChart } from "./weights_chart.js";
 import { WeightsPanel } from "./weights_panel.js";
+import { WheelChart } from "./wheel.js";
 
 const PANELS = {
   point: PointPanel,
@@ -15,14 +18,18 @@ const PANELS = {
   weights: WeightsPanel,
   landscape: LandscapePanel,
   errors: ErrorsPanel,
+  weight_pictures: WeightPicturesPanel,
+  pad: PadPanel,
 };
 
 /** The charts and the panel that a Scene calls for. Those that stay keep their zoom. */
 export class Board {
-  /** @type {{chart: MapChart, root: HTMLElement, title: HTMLElement, numbers: HTMLElement, note: HTMLElement}[]} */
+  /** @type {{chart: MapChart | WheelChart, root: HTMLElement, title: HTMLElement, numbers: HTMLElement, note: HTMLElement}[]} */
   #maps = [];
   /** @type {Heatmaps | null} */
   #heatmaps = null;
+  /** @type {WeightsChart | null} */
+  #weights = null;
   /** @type {FigureChart | null} */
   #figure = null;
   /** @type {import("./panel.js").Panel<any> | null} */
@@ -43,7 +50,12 @@ export class Board {
 
   /** @returns {import("./chart.js").Chart[]} */
   get charts() {
-    const others = [this.#maps.length ? this.curves : null, this.#heatmaps, this.#figure];
+    const others = [
+      this.#maps.length ? this.curves : null,
+      this.#heatmaps,
+      this.#weights,
+      this.#figure,
+    ];
     return [
       ...this.maps,
       ...others.filter((chart) => chart !== null),
@@ -58,6 +70,11 @@ export class Board {
     if (runs.length) this.curves.update();
     const withHeatmaps = heatmaps && !panel;
     this.#heatmaps = this.#keep(this.#heatmaps, withHeatmaps && (() => new Heatmaps(player)));
+    const withWeights = runs.length === 1 && runs[0].wheel && !panel;
+    this.#weights = this.#keep(
+      this.#weights,
+      withWeights && (() => new WeightsChart(player, () => player.runs[0])),
+    );
     this.#figure = this.#keep(this.#figure, figure && (() => new FigureChart(player)));
     if (panel && !(this.panel instanceof PANELS[panel.kind])) this.panel = this.#keep(this.panel);
     this.panel = this.#keep(this.panel, panel && (() => new PANELS[panel.kind](player)));
@@ -77,15 +94,23 @@ export class Board {
 
   /** @param {RunScene[]} runs */
   #arrangeMaps(runs) {
-    for (const { chart, root } of this.#maps.splice(runs.length)) {
+    const kindOf = (/** @type {number} */ i) => (runs[i].wheel ? WheelChart : MapChart);
+    const unfit = this.maps.findIndex((chart, i) => !(runs[i] && chart instanceof kindOf(i)));
+    for (const { chart, root } of unfit < 0 ? [] : this.#maps.splice(unfit)) {
       chart.remove();
       root.remove();
     }
     while (this.#maps.length < runs.length) {
-      const chart = new MapChart(this.player, this.#maps.length);
+      const chart = new (kindOf(this.#maps.length))(this.player, this.#maps.length);
       const [title, numbers, note] = [element("b"), element("span"), element("small")];
       const caption = element("div", "lab-caption", title, numbers);
-      const root = element("div", "lab-map", caption, chart.root, note);
+      const root = element(
+        "div",
+        chart instanceof WheelChart ? "lab-map lab-wheel" : "lab-map",
+        caption,
+        chart.root,
+        note,
+      );
       this.#maps.push({ chart, root, title, numbers, note });
       this.#row.append(root);
     }

@@ -96,6 +96,11 @@ export class Chart {
     return [];
   }
 
+  /** A picture above those lines. @param {number[]} _pixel @returns {Node | null} */
+  illustration(_pixel) {
+    return null;
+  }
+
   get ready() {
     return this.width > 0 && this.#signature !== "";
   }
@@ -303,7 +308,9 @@ export class Chart {
     this.pointer = pixel;
     const lines =
       pixel && this.ready && this.player.board.charts.includes(this) ? this.describe(pixel) : [];
+    const picture = pixel && lines.length ? this.illustration(pixel) : null;
     this.tip.replaceChildren(
+      ...(picture ? [picture] : []),
       ...lines.map(([colour, name, value]) => {
         const line = element("div", "", element("span", "", name), element("b", "", value));
         line.style.borderColor = colour || "transparent";

@@ -17,7 +17,7 @@ export class Heatmaps extends Chart {
   }
 
   get map() {
-    return this.player.board.maps[0];
+    return /** @type {import("./map.js").MapChart} */ (this.player.board.maps[0]);
   }
 
   /** The large map's height over its width. */

@@ -18,8 +18,17 @@ export const legible = (/** @type {string} */ colour, /** @type {Theme} */ { ink
  * @param {Pen} pen @param {string} text @param {number[]} pixel @param {string} colour
  * @param {Theme} theme @param {CanvasTextAlign} textAlign
  */
-export function letter(pen, text, [x, y], colour, theme, textAlign = "left", size = theme.size) {
-  const font = `600 ${size}px ${theme.font}`;
+export function letter(
+  pen,
+  text,
+  [x, y],
+  colour,
+  theme,
+  textAlign = "left",
+  size = theme.size,
+  weight = 600,
+) {
+  const font = `${weight} ${size}px ${theme.font}`;
   pen.save();
   Object.assign(pen, { font, textAlign, textBaseline: "middle", lineJoin: "round" });
   Object.assign(pen, { strokeStyle: theme.paper, fillStyle: colour, lineWidth: size / 4 });

@@ -172,7 +172,7 @@ class LandscapeChart extends Chart {
         "left",
         0.9 * theme.size,
       );
-    } else {
+    } else if (this.#survey.bottomless) {
       const pixel = [area.left + area.width - 6, area.top + area.height / 2 + 1.2 * theme.size];
       letter(pen, text.no_bottom, pixel, theme.ink, theme, "right");
     }

@@ -1,11 +1,10 @@
 import { clipTo, toPixels, toValues } from "./area.js";
+import { argmax } from "./arrays.js";
 import { Arrows } from "./arrows.js";
 import { borders } from "./borders.js";
-import { Chart } from "./chart.js";
 import { channels } from "./dom.js";
 import { Field } from "./field.js";
 import { fitLayout } from "./fitting.js";
-import { NUDGES } from "./handle.js";
 import { mixed } from "./labels.js";
 import {
   BATCH_COLOUR,
@@ -16,7 +15,8 @@ import {
   strokeBorders,
   wrongPoints,
 } from "./marks.js";
-import { Scorer, softmax } from "./model.js";
+import { Scorer } from "./model.js";
+import { RunChart } from "./run_chart.js";
 import { restingAt } from "./timeline.js";
 import { number } from "./words.js";
 
@@ -24,7 +24,7 @@ const CELLS = 300;
 const RACE_CELLS = 180; // these maps are half the size
 
 /** One run's probability map. */
-export class MapChart extends Chart {
+export class MapChart extends RunChart {
   field = new Field(1, 1);
   /** @type {number[]} */
   segments = [];
@@ -34,34 +34,17 @@ export class MapChart extends Chart {
 
   /** @param {import("./player.js").Player} player @param {number} index of its run */
   constructor(player, index) {
-    super(player, `map${index}`);
-    this.index = index;
-    this.root.tabIndex = 0;
+    super(player, index);
     this.root.addEventListener("pointerdown", (event) => {
       const onToolbar = /** @type {Element} */ (event.target).closest(".modebar");
       if (event.pointerType === "mouse" && !event.button && !onToolbar)
-        this.#panel?.press(this.pixelOf(event));
+        this.panel?.press(this.pixelOf(event));
     });
-    this.root.onkeydown = (event) => this.#key(event);
-    this.root.onblur = () => {
-      this.point(null);
-      player.repaint();
-    };
-  }
-
-  get run() {
-    return this.player.runs[this.index];
-  }
-
-  /** The open panel, if it is about this map's run. */
-  get #panel() {
-    const { board, scene } = this.player;
-    return scene.panel?.run === this.index && !scene.drawing ? board.panel : null;
   }
 
   /** @override */
   get drags() {
-    return !this.#panel?.takesDrags;
+    return !this.panel?.takesDrags;
   }
 
   get arrows() {
@@ -98,18 +81,14 @@ export class MapChart extends Chart {
   }
 
   /** @override */
-  get caption() {
-    return this.player.caption([this.run]);
-  }
-
-  /** @override */
   figure() {
     const { scene } = this.run;
     const { drawing } = this.player.scene;
-    const { data, layout } = structuredClone(scene.map);
+    const map = /** @type {Figure} */ (scene.map);
+    const { data, layout } = structuredClone(map);
     // A point drawn near the edge must not move the map from under the pointer.
     if (!drawing || this.#axes.key !== scene.dataKey)
-      this.#axes = { key: scene.dataKey, layout: scene.map.layout };
+      this.#axes = { key: scene.dataKey, layout: map.layout };
     for (const axis of ["xaxis", "yaxis"]) layout[axis].range = [...this.#axes.layout[axis].range];
     this.applyZoom(layout);
     const { ink, paper } = this.player.theme;
@@ -148,27 +127,37 @@ export class MapChart extends Chart {
     return { data, layout };
   }
 
-  /** What the marks on this map mean. @returns {{name: string, colour: string, dash?: number[], hollow?: boolean}[]} */
+  /** @override @returns {Mark[]} */
   get key() {
-    const [{ text }, { ink }] = [this.player.scene, this.player.theme];
+    const { ink } = this.player.theme;
     return [
-      { name: text.wrong, colour: ink },
-      ...(this.run.testPoints.length ? [{ name: text.test, colour: "#888888", hollow: true }] : []),
-      ...(this.run.batches ? [{ name: text.batch, colour: BATCH_COLOUR }] : []),
+      ...super.key,
       ...this.run.references.map(({ name, dash }) => ({ name, colour: ink, dash })),
     ];
+  }
+
+  /** @override @param {number} id */
+  pixelOfPoint(id) {
+    const drawn = this.run.points.find((point) => point.id === id);
+    return drawn && toPixels(this.area(), drawn.x, drawn.y);
+  }
+
+  /** @override @param {Cell} cell */
+  pixelsOfCell({ test, truth, guess }) {
+    const [{ scorer, run }, area] = [this, this.area()];
+    const members = (test ? run.testPoints : run.points).filter(
+      ({ label }) => label === truth && !scorer.neutral,
+    );
+    return members
+      .filter(({ x, y }) => argmax(scorer.moveTo(y).at(x)) === guess)
+      .map(({ x, y }) => toPixels(area, x, y));
   }
 
   /** @override */
   get painters() {
     const { arrows, panel } = this.player.scene;
-    const marked = this.#crowded || this.run.batches || arrows || panel || this.#cursor;
+    const marked = this.#crowded || this.run.batches || arrows || panel || this.cursor;
     return { below: this.#colours, above: marked ? this.#marks : undefined };
-  }
-
-  /** Where the keyboard's crosshair is. */
-  get #cursor() {
-    return this.player.keys.tabbed && document.activeElement === this.root ? this.pointer : null;
   }
 
   /** Whether the points would hide the borders. */
@@ -235,14 +224,14 @@ export class MapChart extends Chart {
     rings(
       pen,
       area,
-      run.batch(moment.clock),
+      run.batch(moment.clock).map((place) => run.points[place]),
       this.#ringRadius + thickness,
       thickness,
       BATCH_COLOUR,
     );
     if (scene.arrows) this.arrows.draw(pen, run.weightsAt(moment), scene.colours, theme);
-    this.#panel?.mark(pen);
-    if (this.#cursor) crosshair(pen, this.#cursor, theme);
+    this.panel?.mark(pen);
+    if (this.cursor) crosshair(pen, this.cursor, theme);
   }
 
   /** @override @param {number[]} pixel */
@@ -256,29 +245,14 @@ export class MapChart extends Chart {
   /** Every class's probability at a spot, at the whole step. @param {number[] | null} spot */
   describeSpot(spot) {
     if (!spot) return [];
-    const { model, probabilities, outputNames } = this.run.scene;
+    const { model, outputNames } = this.run.scene;
     const weights = this.run.weightsAt(restingAt(this.player.moment.clock));
-    const scores = new Scorer(model, weights).moveTo(spot[1]).at(spot[0]);
-    const outputs = probabilities ? softmax(scores) : scores;
+    const outputs = this.run.outputs(spot, weights);
     const features = model.powers.some(([, up]) => up > 0) ? spot : spot.slice(0, 1);
     return [
       ["", "x", `(${features.map((value) => number(value, 3)).join(", ")})`],
       ...outputNames.map((name, k) => [this.player.scene.colours[k], name, number(outputs[k])]),
     ];
-  }
-
-  /** With the keyboard, the arrow keys move a crosshair and Enter clicks. */
-  #key(/** @type {KeyboardEvent} */ event) {
-    const nudge = NUDGES[event.key];
-    const forUs = event.target === this.root && (nudge || event.key === "Enter");
-    if (!forUs || !this.player.keys.tabbed) return;
-    event.preventDefault();
-    const area = this.area();
-    const from = this.pointer ?? [area.left + area.width / 2, area.top + area.height / 2];
-    const to = from.map((value, i) => value + (nudge?.[i] ?? 0) * (event.shiftKey ? 2 : 10));
-    this.point(toValues(area, to) ? to : from);
-    if (!nudge) this.click(from, false);
-    this.player.repaint();
   }
 
   /** Without digits finer than a pixel, which would only lengthen the link. @param {number[]} pixel */
@@ -289,12 +263,6 @@ export class MapChart extends Chart {
       const power = Math.floor(Math.log10(sizes[i]));
       return Number(`${Math.round(value / 10 ** power)}e${power}`);
     });
-  }
-
-  /** @override */
-  get clicksAtOnce() {
-    const { drawing, panel } = this.player.scene;
-    return drawing || (panel?.kind === "point" && !this.zoom);
   }
 
   /** @override @param {number[]} pixel @param {boolean} touch */
@@ -309,10 +277,7 @@ export class MapChart extends Chart {
       const distance = Math.hypot(left - pixel[0], top - pixel[1]);
       if (distance < reach) [point, reach] = [id, distance];
     }
-    const [[x, y], { panel }] = [spot, this.player.scene];
-    const label = (panel?.kind === "point" && panel.sample?.label) || 0;
-    // A click holds for as long as the data does, whichever run is on it by then.
-    const { dataKey } = this.run.scene;
-    this.player.tell("click", { cue: undefined, dataKey, run: this.index, x, y, point, label });
+    const { panel } = this.player.scene;
+    this.tellClick(point, spot, (panel?.kind === "point" && panel.sample?.label) || 0);
   }
 }

@@ -60,10 +60,11 @@ export class Scorer {
   }
 }
 
-/** @param {Float64Array} scores */
-export function softmax(scores) {
-  const largest = Math.max(...scores);
-  const exponentials = scores.map((score) => Math.exp(score - largest));
-  const total = exponentials.reduce((sum, value) => sum + value);
-  return exponentials.map((value) => value / total);
+/** @param {Float64Array} scores @param {Float64Array} P where the result goes */
+export function softmax(scores, P = new Float64Array(scores.length)) {
+  let [largest, total] = [-Infinity, 0];
+  for (let k = 0; k < scores.length; k++) largest = Math.max(largest, scores[k]);
+  for (let k = 0; k < scores.length; k++) total += P[k] = Math.exp(scores[k] - largest);
+  for (let k = 0; k < scores.length; k++) P[k] /= total;
+  return P;
 }

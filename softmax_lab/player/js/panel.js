@@ -31,8 +31,14 @@ export class Panel {
     return this.player.runs[this.part.run];
   }
 
-  get map() {
+  /** Its run's map or wheel. */
+  get chart() {
     return this.player.board.maps[this.part.run];
+  }
+
+  /** For the panels that a wheel never has. */
+  get map() {
+    return /** @type {import("./map.js").MapChart} */ (this.chart);
   }
 
   get heading() {

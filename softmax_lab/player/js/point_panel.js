@@ -1,9 +1,9 @@
 import { toPixels } from "./area.js";
 import { unpack } from "./arrays.js";
 import { element, write } from "./dom.js";
-import { Flow, italic, power } from "./flow.js";
+import { Flow, italic, PictureFlow, power } from "./flow.js";
 import { crosshair } from "./marks.js";
-import { Scorer, softmax } from "./model.js";
+import { softmax } from "./model.js";
 import { Panel, sentence } from "./panel.js";
 import { count, fill, number } from "./words.js";
 
@@ -42,21 +42,18 @@ export class PointPanel extends Panel {
   /** @override */
   build() {
     const { sample, text } = this.part;
-    if (!sample) return [sentence(text.hint, "hint")];
+    if (!sample) return [sentence(this.run.samples ? text.wide_hint : text.hint, "hint")];
     const { probabilities, classNames } = this.run.scene;
     const classes = [...classNames.keys()];
     const way = probabilities ? [text.exponential, text.probability] : [text.target];
     const error = probabilities ? text.error : text.squared_error;
     const terms = sample.terms.map((term) => `× ${term}`);
-    const input = element(
-      "div",
-      "lab-input",
-      ...sample.terms.map((term, j) =>
-        element("div", "", term === "1" ? "1" : `${term} = ${number(sample.values[j], 2)}`),
-      ),
-    );
     const parts = (this.parts = {
-      flow: new Flow(this.#stages(), input, this, sample.label),
+      flow: new (this.run.scene.wheel?.side ? PictureFlow : Flow)(
+        this.#stages(sample),
+        this,
+        sample,
+      ).arrange(),
       way: this.table([text.class, text.score, ...way], classes, sample.label),
       loss: sentence(),
       share: sentence(),
@@ -64,49 +61,45 @@ export class PointPanel extends Panel {
     });
     const first = sentence(sample.sentence);
     if (Array.isArray(sample.point)) first.append(" ", this.#supposing(sample.point, sample.label));
-    const digits = [parts.way.root, parts.loss, parts.share, parts.gradient.root];
+    const digits = [
+      parts.way.root,
+      parts.loss,
+      ...(terms.length ? [parts.share, parts.gradient.root] : []),
+    ];
     this.#digits.replaceChildren(element("summary", "", text.digits), ...digits);
     return [first, parts.flow.root, this.#shifting, this.#digits];
   }
 
-  /** @returns {import("./flow.js").Stage[]} */
-  #stages() {
+  /** A class in a subscript: its name where that is as short as the digits' are. @param {number} k */
+  indexOf(k) {
+    const { classNames } = this.run.scene;
+    return classNames.every((name) => name.length <= 2) ? classNames[k] : String(k + 1);
+  }
+
+  /** @param {Sample} sample @returns {import("./flow.js").Stage[]} */
+  #stages({ label }) {
     const { text } = this.part;
     const [z, y, P] = [..."zyP"].map(
       (letter) =>
         (k = "") =>
           italic(letter, k),
     );
-    const score = {
-      name: text.score_name,
-      formula: [z(), " = ", italic("w"), element("sup", "", "T"), italic("x")],
-      symbol: (k = "") => [z(k)],
-      signed: true,
-    };
-    const none = () => [];
+    const formula = [z(), " = ", italic("w"), element("sup", "", "T"), italic("x")];
+    const score = { name: text.score_name, formula, symbol: (k = "") => [z(k)], signed: true };
     if (!this.run.scene.probabilities) {
       return [
         score,
         { name: text.target_name, formula: [y()], symbol: (k) => [y(k)] },
-        { name: text.cost, formula: ["Σ (", z(), " − ", y(), ")²"], symbol: none },
-        { name: text.push, formula: ["2 (", y(), " − ", z(), ")"], symbol: none, signed: true },
+        { name: text.cost, formula: ["Σ (", z(), " − ", y(), ")²"] },
+        { name: text.push, formula: ["2 (", y(), " − ", z(), ")"], signed: true },
       ];
     }
     return [
       score,
       { name: text.exponential_name, formula: [power(z())], symbol: (k) => [power(z(k))] },
       { name: text.probability, formula: [power(z()), " / Σ ", power(z())], symbol: (k) => [P(k)] },
-      {
-        name: text.cost,
-        formula: ["−log ", P(String((this.part.sample?.label ?? 0) + 1))],
-        symbol: none,
-      },
-      {
-        name: text.push,
-        formula: [y(), " − ", P()],
-        symbol: none,
-        signed: true,
-      },
+      { name: text.cost, formula: ["−log ", P(this.indexOf(label))] },
+      { name: text.push, formula: [y(), " − ", P()], signed: true },
     ];
   }
 
@@ -114,12 +107,14 @@ export class PointPanel extends Panel {
    * A spot between the points has no class, so the viewer gives it one.
    * @param {number[]} spot @param {number} label
    */
-  #supposing([x, y], label) {
-    const { classNames, dataKey } = this.run.scene;
-    const menu = element("select", "", ...classNames.map((name) => new Option(name)));
+  #supposing(spot, label) {
+    const menu = element(
+      "select",
+      "",
+      ...this.run.scene.classNames.map((name) => new Option(name)),
+    );
     Object.assign(menu, { selectedIndex: label, disabled: !this.player.listened });
-    const click = { run: this.part.run, dataKey, x, y, point: null };
-    menu.onchange = () => this.player.tell("click", { ...click, label: menu.selectedIndex });
+    menu.onchange = () => this.chart.tellClick(null, spot, menu.selectedIndex);
     return element("label", "", `${this.part.text.supposed} `, menu);
   }
 
@@ -127,20 +122,17 @@ export class PointPanel extends Panel {
   mark(pen) {
     const { sample } = this.part;
     if (!sample) return;
-    // With one feature, only the map knows at what height a point is drawn.
-    const drawn = this.run.points.find(({ id }) => id === sample.point);
-    const [x, y] = Array.isArray(sample.point)
-      ? sample.point
-      : drawn
-        ? [drawn.x, drawn.y]
-        : sample.x;
-    crosshair(pen, toPixels(this.map.area(), x, y), this.player.theme);
+    const { point, x } = sample;
+    const [across, up] = Array.isArray(point) ? point : x;
+    // Only the chart knows where it draws a point of one feature, or of many.
+    const drawn = Array.isArray(point) ? undefined : this.chart.pixelOfPoint(point);
+    if (drawn || !this.run.samples)
+      crosshair(pen, drawn ?? toPixels(this.chart.area(), across, up), this.player.theme);
   }
 
   /** @param {number} snapshot */
   #scores(snapshot) {
-    const [x, y = 0] = this.part.sample?.x ?? [];
-    return new Scorer(this.run.scene.model, this.run.kept(snapshot)).moveTo(y).at(x);
+    return this.run.scores(this.part.sample?.x ?? [], this.run.kept(snapshot));
   }
 
   /** @param {Sample} sample @param {number} snapshot */
@@ -171,7 +163,8 @@ export class PointPanel extends Panel {
 
   /** @override @param {number} snapshot */
   move(snapshot) {
-    if (this.part.sample) this.parts?.flow.move(this.#way(this.part.sample, snapshot).columns);
+    if (this.part.sample)
+      this.parts?.flow.move(this.#way(this.part.sample, snapshot).columns, this.run.kept(snapshot));
   }
 
   /** @override @param {number} snapshot */

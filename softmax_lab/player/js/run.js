@@ -1,4 +1,6 @@
 import { between, blend, floorIndex, unpack } from "./arrays.js";
+import { Scorer, softmax } from "./model.js";
+import { Samples, scoring } from "./samples.js";
 import { count, fill, number, percent } from "./words.js";
 
 /** @param {Figure["data"]} traces one a class */
@@ -12,6 +14,7 @@ const pointsOf = (traces) =>
 export class Run {
   /** Weights that the viewer holds, shown in place of the run's. @type {{weights: Float64Array, figures: Weighed["figures"]} | null} */
   hand = null;
+  #fullWeight = 0;
 
   /** @param {RunScene} scene @param {RunHistory} history @param {Reference[]} references @param {number} decimals */
   constructor(scene, history, references, decimals) {
@@ -25,7 +28,8 @@ export class Run {
     this.references = references.map((one) => ({ ...one, weights: unpack(one.weights) }));
     this.decimals = decimals;
     const ids = unpack(scene.pointIds);
-    this.points = pointsOf(scene.map.data).map((point, i) => ({ ...point, id: ids[i] }));
+    this.points = pointsOf(scene.map?.data ?? []).map((point, i) => ({ ...point, id: ids[i] }));
+    this.samples = scene.wheel && new Samples(this, scene.wheel);
     this.testPoints = pointsOf(scene.testPoints);
   }
 
@@ -55,6 +59,35 @@ export class Run {
     return this.weights.subarray(snapshot * this.size, (snapshot + 1) * this.size);
   }
 
+  /** @param {Numbers} x in the data's own units @param {Numbers} weights */
+  scores(x, weights) {
+    const { model, classNames, wheel } = this.scene;
+    if (wheel) return scoring(model, weights, classNames.length)(x);
+    return new Scorer(model, weights).moveTo(x[1] ?? 0).at(x[0]);
+  }
+
+  /** Probabilities, or under squared error the scores. @param {Numbers} x @param {Numbers} weights */
+  outputs(x, weights) {
+    const scores = this.scores(x, weights);
+    return this.scene.probabilities ? softmax(scores) : scores;
+  }
+
+  /** Where the scale of the weights' pictures or bars ends. A few pixels may go past it. */
+  get fullWeight() {
+    if (this.#fullWeight) return this.#fullWeight;
+    const [features, terms] = [
+      this.scene.model.centre.length,
+      this.size / this.scene.classNames.length,
+    ];
+    const sizes = Array.from(this.kept(this.steps.length - 1), Math.abs).filter(
+      (_, i) => i % terms < features,
+    );
+    const size =
+      sizes.sort((a, b) => b - a)[this.scene.wheel?.side ? Math.floor(sizes.length / 100) : 0] || 1;
+    const unit = 10 ** (Math.floor(Math.log10(size)) - 1);
+    return (this.#fullWeight = Number((Math.ceil(size / unit) * unit).toPrecision(2)));
+  }
+
   /** In a race, time may fall between this run's own steps. @param {number} clock */
   #gliding(clock) {
     const { before, after, mix } = between(this.clock, clock);
@@ -62,11 +95,11 @@ export class Run {
     return this.kept(before).map((weight, i) => blend(weight, next[i], mix));
   }
 
-  /** The drawn points that the coming step learns from. @param {number} clock */
+  /** The places among the drawn points of those that the coming step learns from. @param {number} clock */
   batch(clock) {
     const [size, snapshot] = [this.history.batches?.size ?? 0, this.snapshot(clock)];
     const places = this.batches?.subarray(snapshot * size, (snapshot + 1) * size) ?? [];
-    return [...places].filter((place) => place >= 0).map((place) => this.points[place]);
+    return [...places].filter((place) => place >= 0);
   }
 
   /** @param {string} name a measure @param {number} clock */

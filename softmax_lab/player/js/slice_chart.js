@@ -119,7 +119,8 @@ export class SliceChart extends Chart {
     const { scorer } = map;
     const scores = SHARES.map((share) => scoresOn(scorer, line, share));
     const crossed = crossings(scorer, line);
-    const plots = this.shown.data.length > 1 ? [scores, scores.map(softmax)] : [scores];
+    const plots =
+      this.shown.data.length > 1 ? [scores, scores.map((some) => softmax(some))] : [scores];
     const areas = plots.map((_, i) => this.area(i));
     const bottom = Math.max(...areas.map(({ top, height }) => top + height));
     for (const share of crossed) {

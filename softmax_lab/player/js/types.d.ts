@@ -11,11 +11,26 @@ type Texts = Record<string, string>;
 type Model = { centre: number[]; scale: number[]; powers: number[][] };
 type Reference = { name: string; dash: number[]; weights: Packed; model?: Model; loss?: number };
 
+/** The drawn samples, those of the test set last, in the data's own units. */
+type Wheel = {
+  samples: Packed;
+  labels: Packed;
+  symbols: string[];
+  side: number; // of a picture, or 0
+  range: number[];
+  featureNames: string[];
+  shortFeatures: string[];
+  units: string; // of the weights
+  all: boolean; // whether no sample is left out
+  withTest: boolean;
+};
+
 type RunScene = {
   title: string;
   colour: string;
   note: string;
-  map: Figure;
+  map: Figure | null;
+  wheel: Wheel | null; // in its place, with three features or more
   testPoints: Figure["data"];
   dataKey: string;
   pointIds: Packed;
@@ -80,10 +95,13 @@ type Survey = {
   floor: number;
   levels: number[];
   optimum: { x: number; loss: number } | null;
+  bottomless: boolean;
   paths: (Packed | null)[];
 };
 type LandscapePanelScene = PanelScene & { kind: "landscape"; survey: Survey | null };
 type ErrorsPanelScene = PanelScene & { kind: "errors"; counts: Packed; recall: Packed };
+
+type PadPanelScene = PanelScene & { kind: "pad"; sketch: number[] };
 
 type Words = {
   page: string;
@@ -121,6 +139,8 @@ type Scene = {
     | WeightsPanelScene
     | LandscapePanelScene
     | ErrorsPanelScene
+    | PadPanelScene
+    | (PanelScene & { kind: "weight_pictures" })
     | null;
   words: Words;
 };
@@ -139,6 +159,9 @@ type Area = {
   x: number[];
   y: number[];
 };
+type Mark = { name: string; colour: string; dash?: number[]; hollow?: boolean };
+/** Of a confusion matrix. */
+type Cell = { test: boolean; truth: number; guess: number };
 type Theme = { ink: string; paper: string; font: string; size: number };
 
 type Pen = CanvasRenderingContext2D;

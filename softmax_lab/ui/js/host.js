@@ -4,6 +4,7 @@
  * has been pressed meanwhile.
  */
 
+import { extended } from "./arrays.js";
 import { library, loadPlotly } from "./library.js";
 import { Outbox } from "./outbox.js";
 import { saveFile } from "./pictures.js";
@@ -79,9 +80,17 @@ function receive({ serial, file, order, event, weighed, failed, ...parts }) {
   else if (weighed !== undefined) player?.board.panel?.hear(weighed);
   else if (failed) player?.footer.fail();
   else {
-    scene = /** @type {Scene} */ ({ ...scene, ...parts });
+    scene = /** @type {Scene} */ ({ ...scene, ...joined(parts, scene) });
     show();
   }
+}
+
+/** Undoes `growth` of parcels.py. @param {any} part @param {any} before @returns {any} */
+function joined(part, before) {
+  if (!part || !before || typeof part !== "object") return part;
+  if ("bdata" in part) return part.after ? extended(before, part.after, part.bdata) : part;
+  for (const key of Object.keys(part)) part[key] = joined(part[key], before[key]);
+  return part;
 }
 
 function show() {

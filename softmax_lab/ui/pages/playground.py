@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from softmax_lab.settings import options
+from softmax_lab.scene.panels import panels_for
 from softmax_lab.ui.markup import say
 from softmax_lab.ui.panels.compare import runs_to_show, show_compare
 from softmax_lab.ui.panels.export_panel import show_export_menu
@@ -15,9 +15,6 @@ from softmax_lab.ui.widgets import is_unfolded, segments, switch
 
 def show_playground(session: Session) -> None:
     t, view = session.t, session.view
-    hidden = ["export"] if session.settings.is_table else ["export", "table"]
-    panels = {name: t(f"panel.{name}") for name in options("panel") if name not in hidden}
-    panel = view.panel if view.panel in panels else None
     if view.present or not is_unfolded("draw") or session.is_wide:
         session.tool = None
 
@@ -28,6 +25,9 @@ def show_playground(session: Session) -> None:
         if session.settings not in runs:
             say(t("compare.full"), "notice")
 
+    names = [*panels_for(session.request), *["table"] * session.settings.is_table, "compare"]
+    panels = {name: t(f"panel.{name}") for name in names}
+    panel = view.panel if view.panel in panels else None
     with st.container(key="stage", horizontal=True):
         show_player()
         if panel == "table":

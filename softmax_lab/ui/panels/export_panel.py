@@ -4,6 +4,7 @@ import streamlit as st
 
 from softmax_lab.exports.files import file_of_run, recording
 from softmax_lab.exports.numbers import fits_an_upload
+from softmax_lab.scene.panels import panels_for
 from softmax_lab.settings import LETTERS
 from softmax_lab.ui.session import Session
 
@@ -13,8 +14,14 @@ def show_export_menu(session: Session) -> None:
     runs = len(request.entries)
     if not runs:
         return
-    charts = {f"map{i}": f"{t('export.map')} {LETTERS[i] * (runs > 1)}" for i in range(runs)}
-    charts |= {name: t(f"export.{name}") for name in ["curves", "heatmaps"][: 1 + (runs == 1)]}
+    wide = [entry.data.split.train.is_wide for entry in request.entries]
+    names = [t("export.wheel" if is_wide else "export.map") for is_wide in wide]
+    charts = {f"map{i}": f"{name} {LETTERS[i] * (runs > 1)}" for i, name in enumerate(names)}
+    charts["curves"] = t("export.curves")
+    if (panel := request.view.panel) in ("slice", "landscape") and panel in panels_for(request):
+        charts[panel] = t(f"panel.{panel}")
+    elif runs == 1 and panel not in panels_for(request):
+        charts["heatmaps"] = t("panel.weights" if wide[0] else "export.heatmaps")
     labels = {kind: t(f"export.{kind}") for kind in ("html", "gif")}
     for picture in "png", "svg":
         labels |= {f"{picture} {key}": f"{picture.upper()}: {name}" for key, name in charts.items()}

@@ -37,7 +37,7 @@ def show_sidebar(session: Session) -> None:
         say(t("table.separator").join(changes), "notice")
         button(session, "carry.forget", lambda: session.change(changes=()))
     slider(session, "steps")
-    if settings.start:
+    if any(one.settings == settings and one.recipe.start for one in session.request.entries):
         say(session.t("weights.started"), "notice")
         button(session, "weights.from_zero", lambda: session.change(start=()))
     with st.container(horizontal=True, vertical_alignment="center"):
