@@ -251,3 +251,18 @@ def test_pictures_have_no_menu_of_pixels():
     app = page_at("data=digits&panel=table")
     assert not app.exception and not app.multiselect
     assert [menu.label for menu in app.sidebar.selectbox] == ["Data"]
+
+
+def test_the_sidebar_says_which_columns_are_left_out_and_why():
+    app = page_at("data=upload&features=all")
+    app.session_state.session.upload = voyage()
+    said = " ".join(element.proto.body for element in app.run().sidebar.get("html"))
+    assert "“PassengerId” (an id or row number)" in said
+    assert "“Deck” (would cost most of the rows)" in said
+
+
+@pytest.mark.parametrize("link", ["features=ash~nope", "features=all&label=nope"])
+def test_an_unknown_column_is_named_and_can_be_replaced(link):
+    app = page_at(f"data=wine&{link}")
+    assert not app.exception and app.multiselect
+    assert any("no column “nope”" in element.proto.body for element in app.get("html"))

@@ -198,7 +198,8 @@ def test_the_languages_say_the_same_things():
         return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name}
 
     english, chinese = CATALOGUES["en"], CATALOGUES["zh"]
-    assert set(english["diagnosis"]) == {*CLAIMS, "neutral"}
+    of_tables = "few_columns", "falling_no_floor", "jitter_no_floor"  # the sweep has no tables
+    assert set(english["diagnosis"]) == {*CLAIMS, *of_tables, "neutral"}
     for section, texts in english.items():
         assert texts.keys() == chinese[section].keys()
         for kind, text in texts.items():

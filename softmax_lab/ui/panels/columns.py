@@ -26,7 +26,7 @@ def show_columns(session: Session, table: Table) -> None:
     with suppress(Refusal, TableError):
         if side := table.splits(settings)[0].train.picture_side:
             say(t("table.pictures", side=side), "hint")
-            others = list(table.frame.columns.difference(features, sort=False))
+            others = list(table.frame.columns.difference(list(features), sort=False))
             if len(others) > 1:
                 menu(session, "label", label, others, lambda name: session.change(label=name))
             return
@@ -63,7 +63,11 @@ def _show_two(session: Session, table: Table, features: tuple[str, ...], label: 
     def spell(column: str) -> str:
         return t("table.no_feature") if column == NO_FEATURE else namer(session.settings, t)(column)
 
-    options = {"x1": table.offered, "x2": [*table.offered, NO_FEATURE], "label": list(table.frame)}
+    options = {
+        "x1": table.offered,
+        "x2": [*table.offered, NO_FEATURE],
+        "label": list(table.frame.columns),
+    }
     for role, column in chosen.items():
         menu(session, role, column, options[role], partial(choose, role), spell)
 
@@ -84,7 +88,7 @@ def _show_any(
 
     held = holding("features", shown, pick, map(spell, listed))
     st.multiselect(t("control.features"), listed, shown, spell, placeholder=t("table.pick"), **held)
-    menu(session, "label", label, list(table.frame), relabel, spell)
+    menu(session, "label", label, table.frame.columns, relabel, spell)
 
 
 def _show_left_out(session: Session, left_out: dict[str, str]) -> None:
