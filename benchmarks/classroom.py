@@ -1,10 +1,11 @@
-"""200 students on one server: light clients that speak Streamlit's protocol over loopback."""
+"""200 students on one server: light clients that speak the page's two sockets over loopback."""
 
 import asyncio
+import json
 import random
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,9 +20,15 @@ from benchmarks.report import ms, row, table
 
 STUDENTS = 200
 THINKING = 10  # seconds between a student's changes
-CONTROLS = ("Learning rate α", "Iterations", "Spread", "Points per class", "Classes")
-LARGEST_RUN = "classes=12&points=8333&steps=2500&degree=3&seed="
-FINISHED = ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY
+MOVES = {  # the default, and then the stops around it
+    "Learning rate α": ["0.1", "0.03", "0.05", "0.2", "0.3"],
+    "Spread": ["0.8", "0.6", "0.7", "0.9", "1"],
+    "Iterations": ["1000", "500", "2000"],
+    "Points per class": ["100", "50", "200"],
+    "Classes": ["3", "2", "4"],
+}
+LARGEST_RUN = "classes=12&points=8333&steps=2400&degree=3&standardise=1&refs=sklearn&seed="
+SOCKET: Any = {"max_size": None, "open_timeout": 120, "ping_interval": None, "proxy": None}
 
 
 class Wait(NamedTuple):
@@ -30,63 +37,61 @@ class Wait(NamedTuple):
 
 
 class Student:
-    def __init__(self, socket: ClientConnection, query: str) -> None:
-        self.socket, self.query = socket, query
-        self.sliders: dict[str, Any] = {}
-        self.aside = ""  # the fragment that hears of pauses
-        self.picture_at = 0.0  # when the first scene of the latest answer came
+    def __init__(self, server: Server, script: ClientConnection, stack: AsyncExitStack) -> None:
+        self.server, self.script, self.stack = server, script, stack
+        self.channel: ClientConnection | None = None
+        self.sliders: dict[str, str] = {}  # their ids
+        self.page: dict[str, Any] = {}
 
-    async def ask(self, message: BackMsg | None = None) -> Wait:
-        message = message or BackMsg()
-        message.rerun_script.query_string = self.query
-        start = time.perf_counter()
-        self.picture_at = 0.0
-        await self.socket.send(message.SerializeToString())
+    async def rerun(self, message: BackMsg) -> None:
+        await self.script.send(message.SerializeToString())
         while True:
-            reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
+            reply = ForwardMsg.FromString(await self.script.recv(decode=False))
             element = reply.delta.new_element
             if element.HasField("exception"):
                 raise RuntimeError(element.exception.message)
-            if element.bidi_component.bytes:
-                self.picture_at = self.picture_at or time.perf_counter()
-            self.aside = reply.delta.fragment_id or self.aside
+            if "token" in element.bidi_component.json:
+                self.page = json.loads(element.bidi_component.json)
             if element.HasField("slider"):
-                self.sliders[element.slider.label] = element.slider
-            if reply.HasField("page_info_changed"):
-                self.query = reply.page_info_changed.query_string
-            if reply.HasField("script_finished") and reply.script_finished in FINISHED:
-                return self.waited(start)
+                self.sliders[element.slider.label] = element.slider.id
+            if reply.HasField("script_finished"):
+                return
 
-    def waited(self, start: float) -> Wait:
-        now = time.perf_counter()
-        return Wait((self.picture_at or now) - start, now - start)
+    async def slices(self, start: float) -> Wait:
+        assert self.channel
+        picture = 0.0
+        while True:
+            message = await self.channel.recv(decode=False)
+            picture = picture or time.perf_counter() - start
+            if b'"verdict":' in message:
+                return Wait(picture, time.perf_counter() - start)
 
-    async def report_pause(self) -> None:
-        """As a browser does when playback ends."""
-        message = BackMsg()
-        message.rerun_script.fragment_id = self.aside
-        await self.ask(message)
+    async def open(self, query: str) -> Wait:
+        start, message = time.perf_counter(), BackMsg()
+        message.rerun_script.query_string = query
+        await self.rerun(message)
+        if not self.page:  # the idle page
+            return Wait(*[time.perf_counter() - start] * 2)
+        url = f"ws://localhost:{self.server.port}/lab/channel"
+        self.channel = await self.stack.enter_async_context(connect(url, **SOCKET))
+        await self.channel.send(self.page["token"])
+        return await self.slices(start)
 
     async def move(self, name: str, option: str) -> Wait:
-        message = BackMsg()
-        widget = message.rerun_script.widget_states.widgets.add(id=self.sliders[name].id)
+        start, message, before = time.perf_counter(), BackMsg(), self.page["link"]
+        widget = message.rerun_script.widget_states.widgets.add(id=self.sliders[name])
         widget.string_array_value.data.append(option)
-        before = self.query
-        seconds = await self.ask(message)
-        assert self.query != before, "the control did not move"
-        return seconds
+        _, wait = await asyncio.gather(self.rerun(message), self.slices(start))
+        assert self.page["link"] != before, "the control did not move"
+        return wait
 
 
 @asynccontextmanager
-async def student(server: Server, query: str) -> AsyncIterator[Student]:
+async def student(server: Server) -> AsyncIterator[Student]:
     url = f"ws://localhost:{server.port}/_stcore/stream"
-    options: Any = {"max_size": None, "open_timeout": 120, "ping_interval": None, "proxy": None}
-    async with connect(url, subprotocols=[Subprotocol("streamlit")], **options) as socket:
-        yield Student(socket, query)
-
-
-def own_rate(number: int) -> str:
-    return f"lr={0.01 * 1.02**number:.5f}"
+    async with AsyncExitStack() as stack:
+        script = connect(url, subprotocols=[Subprotocol("streamlit")], **SOCKET)
+        yield Student(server, await stack.enter_async_context(script), stack)
 
 
 async def all_open(server: Server) -> list[Wait]:
@@ -94,50 +99,50 @@ async def all_open(server: Server) -> list[Wait]:
 
     async def opens(number: int) -> Wait:
         start = time.perf_counter()
-        async with student(server, own_rate(number)) as one:
-            await one.ask()
-            seconds = one.waited(start)
+        async with student(server) as one:
+            connecting = time.perf_counter() - start
+            wait = await one.open(f"seed={1 + number}")
             await everyone.wait()
-        return seconds
+        return Wait(*np.add(wait, connecting))
 
-    async with student(server, "") as first:  # the teacher has opened it before
-        await first.ask()
+    async with student(server) as first:  # the teacher has opened it before
+        await first.open("")
     return await asyncio.wait_for(asyncio.gather(*map(opens, range(STUDENTS))), 300)
 
 
-async def all_explore(server: Server, seconds: float, controls: tuple[str, ...]) -> list[Wait]:
-    """Each student moves a control by one stop, and the next time moves it back."""
+async def all_explore(server: Server, seconds: float, first_seed: int) -> list[Wait]:
+    """Each student has data of their own, and never returns to settings that they have had."""
     waits: list[Wait] = []
     everyone = asyncio.Barrier(STUDENTS)
 
-    async def explores(number: int) -> None:
-        dice = random.Random(number)
+    async def explores(seed: int) -> None:
+        dice, chosen = random.Random(seed), {name: stops[0] for name, stops in MOVES.items()}
+        seen = [chosen]
         await asyncio.sleep(dice.uniform(0, THINKING))
-        async with student(server, own_rate(number)) as one:
-            await one.ask()
+        async with student(server) as one:
+            await one.open(f"seed={seed}")
             await everyone.wait()
-            end, undo, pause = time.monotonic() + seconds, None, dice.uniform(0, THINKING)
+            end, pause = time.monotonic() + seconds, dice.uniform(0, THINKING)
             while time.monotonic() + pause < end:
-                await asyncio.sleep(0.8 * pause)
-                await one.report_pause()
-                await asyncio.sleep(0.2 * pause)
-                name, way = undo or (dice.choice(controls), dice.choice([-1, 1]))
-                slider = one.sliders[name]
-                waits.append(await one.move(name, slider.options[int(slider.default[0]) + way]))
-                undo = None if undo else (name, -way)
-                pause = dice.uniform(0.5, 1.5) * THINKING
+                await asyncio.sleep(pause)
+                moves = [(name, stop) for name, stops in MOVES.items() for stop in stops]
+                name, stop = dice.choice([(n, s) for n, s in moves if chosen | {n: s} not in seen])
+                seen.append(chosen := chosen | {name: stop})
+                waits.append(await one.move(name, stop))
+                pause = dice.uniform(0.5, 1.5) * THINKING - waits[-1].complete
 
-    await asyncio.wait_for(asyncio.gather(*map(explores, range(STUDENTS))), seconds + 300)
+    seeds = range(first_seed, first_seed + STUDENTS)
+    await asyncio.wait_for(asyncio.gather(*map(explores, seeds)), seconds + 300)
     return waits
 
 
 async def beside_largest_runs(server: Server) -> list[Wait]:
     async def hog(seed: int) -> None:
-        async with student(server, f"{LARGEST_RUN}{seed}") as one:
-            await one.ask()
+        async with student(server) as one:
+            await one.open(f"{LARGEST_RUN}{seed}")
 
     hogs = [asyncio.create_task(hog(seed)) for seed in range(3)]
-    waits = await all_explore(server, 30, CONTROLS)
+    waits = await all_explore(server, 30, first_seed=2000)
     assert not any(task.done() for task in hogs), "the largest runs should still be computing"
     for task in hogs:
         task.cancel()
@@ -152,7 +157,7 @@ def processes(server: Server) -> list[psutil.Process]:
 
 
 async def watch_memory(server: Server, minutes: int) -> tuple[list[Wait], list[int]]:
-    exploring = asyncio.create_task(all_explore(server, 60 * minutes, CONTROLS))
+    exploring = asyncio.create_task(all_explore(server, 60 * minutes, first_seed=1000))
     megabytes = []
     for _ in range(minutes):
         await asyncio.sleep(60)
@@ -160,23 +165,20 @@ async def watch_memory(server: Server, minutes: int) -> tuple[list[Wait], list[i
     return await exploring, megabytes
 
 
-def report(name: str, waits: list[Wait]) -> Wait:
+def report(name: str, waits: list[Wait]) -> None:
     median, slow = np.percentile(waits, [50, 95], axis=0)
     row(name, len(waits), *map(ms, (median[0], slow[0], median[1], slow[1])))
-    return Wait(*slow)
 
 
-def main(minutes: int = 15) -> None:
-    table(
-        f"{STUDENTS} students, in ms",
-        ["", "requests", "picture: median", "95%", "complete: median", "95%"],
-    )
+def main(minutes: int = 4) -> None:
+    header = ["", "requests", "picture: median", "95%", "complete: median", "95%"]
+    table(f"{STUDENTS} students, in ms", header)
     peers = ROOT / "benchmarks" / "peers"  # away from our config.toml
     local = "--server.address", "localhost", "--browser.gatherUsageStats", "false"
     with serve(*streamlit("idle_page.py", *local), cwd=peers) as server:
-        idle = report("all open an idle page of 25 sliders", asyncio.run(all_open(server)))
+        report("all open an idle page of 25 sliders", asyncio.run(all_open(server)))
     with serve() as server:
-        ours = report("all open Softmax Lab", asyncio.run(all_open(server)))
+        report("all open Softmax Lab", asyncio.run(all_open(server)))
     with serve() as server:
         waits, megabytes = asyncio.run(watch_memory(server, minutes))
         report(f"each changes a control every {THINKING} s", waits)
@@ -186,7 +188,5 @@ def main(minutes: int = 15) -> None:
         time.sleep(2)
         assert "Traceback" not in server.log.read_text()
         busy = sum(one.cpu_percent(1) for one in processes(server))
-    picture, complete = np.divide(idle, ours)
-    print(f"\nAgainst the idle page: the picture {picture:.1f} times as fast, all {complete:.1f}.")
-    print(f"Memory in MB, minute by minute: {', '.join(map(str, megabytes))}.")
+    print(f"\nMemory in MB, minute by minute: {', '.join(map(str, megabytes))}.")
     print(f"Two seconds after the last tab closes, the server uses {busy:.0f}% of a core.")

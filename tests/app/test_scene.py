@@ -9,6 +9,8 @@ import plotly.graph_objects as go
 import pytest
 
 from benchmarks.harness import ROOT
+from benchmarks.tables import pictures_csv
+from softmax_lab.data.tables import Upload
 from softmax_lab.scene.names import run_titles, shortened
 from softmax_lab.scene.request import Cue
 from softmax_lab.scene.stage import Stage, whole_scene
@@ -130,3 +132,20 @@ def test_the_errors_are_those_of_numpys_argmax():
         expected = np.zeros((4, 4))
         np.add.at(expected, (part.y, (run.weights[20] @ run.features.inputs(part.X)).argmax(0)), 1)
         assert (shown == expected).all()
+
+
+@pytest.mark.parametrize("panel", ["point&point=1", "weights", "errors", "landscape"])
+def test_the_scene_of_large_pictures_stays_under_10_mb_however_long_the_run(panel):
+    upload = Upload("pictures.csv", pictures_csv(1500))
+    link = f"data=upload&steps=20000&optimizer=sgd&lr=0.01&panel={panel}"
+    scene = whole_scene(request_of(link, upload=upload))
+    assert len(json.dumps(scene)) < 10e6
+    assert not scene["runs"][0]["wheel"]["all"] and scene["runs"][0]["wheel"]["side"] == 28
+
+
+def test_an_optimum_that_is_not_looked_for_is_not_said_to_be_missing():
+    upload = Upload("pictures.csv", pictures_csv(300))
+    scene = whole_scene(
+        request_of("data=upload&steps=5&refs=optimum&panel=landscape", upload=upload)
+    )
+    assert "too large" in scene["words"]["hint"] and not scene["panel"]["survey"]["bottomless"]

@@ -2,19 +2,22 @@
 
 import gc
 import json
+import pickle
 import weakref
 from itertools import islice
 from queue import SimpleQueue
 
+import numpy as np
 import psutil
 import pytest
 
 from softmax_lab.data.tables import Upload
 from softmax_lab.scene.experiment import Shelf
 from softmax_lab.scene.stage import Stage, whole_scene
+from softmax_lab.scene.style import packed
 from softmax_lab.settings import options
 from softmax_lab.ui import scheduler
-from softmax_lab.ui.parcels import Parcel
+from softmax_lab.ui.parcels import Parcel, growth
 from softmax_lab.ui.worker import Order, serve
 
 from .scenes import request_of, run_of, unpacked
@@ -160,3 +163,23 @@ def test_a_worker_that_dies_tells_its_visitors_and_is_replaced():
     assert inbox.get(timeout=10) is None
     seat.leave()
     assert len(set(scheduler.running_workers()) - set(dead)) == scheduler.WORKERS
+
+
+def test_data_crosses_to_a_worker_once():
+    first, second = (request_of(f"data=digits&lr={lr}") for lr in (0.1, 0.2))
+    parcel = Parcel.of((first,))
+    light = Parcel.of((second,), known=parcel.data)
+    assert len(pickle.dumps(light)) < 5000 < 500_000 < len(pickle.dumps(parcel))
+    (opened,) = light.opened(light.held_after(parcel.held_after({})))
+    assert opened == second and opened.entries[0].data is first.entries[0].data
+
+
+def test_of_a_long_array_that_has_grown_only_the_end_is_sent():
+    values = np.random.default_rng(0).random(40_001)
+    old, new = ({"runs": [{"w": packed(values[:n]), "n": n}]} for n in (30_001, 40_001))
+    sent = growth(new, old)["runs"][0]
+    assert sent["n"] == 40_001 and len(sent["w"]["bdata"]) < 110_000
+    joined = old["runs"][0]["w"]["bdata"][: sent["w"]["after"]] + sent["w"]["bdata"]
+    assert joined == new["runs"][0]["w"]["bdata"]
+    other = {"runs": [{"w": packed(-values), "n": 1}]}
+    assert growth(other, old) == other

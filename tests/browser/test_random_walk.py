@@ -17,7 +17,9 @@ from softmax_core.tables import TableError
 from softmax_lab.course.lessons import LESSONS
 from softmax_lab.data.sources import Refusal, load_data
 from softmax_lab.data.tables import Upload
+from softmax_lab.scene.by_hand import can_be_held
 from softmax_lab.scene.panels import PANELS
+from softmax_lab.scene.request import admitted
 from softmax_lab.settings import FIELDS
 from softmax_lab.settings.link import read_link
 from softmax_lab.text import Text
@@ -53,6 +55,7 @@ SCREEN = """() => {
         sliders: all("[data-testid=stSlider] input").map((e) => [e.ariaLabel, e.ariaValueText]),
         menus: all("input[role=combobox]").map((e) => [e.ariaLabel, e.value]),
         chosen: all("button[aria-checked=true], button[aria-pressed=true]").map((e) => e.innerText),
+        offered: all("[class*=st-key-panel-] button").map((e) => e.innerText),
         files: all(".lab-file").map((e) => e.textContent),
         drawing: Boolean(document.querySelector(".lab-drawing")),
     };
@@ -76,7 +79,7 @@ class Walker:
             return name
 
     def spot(self):
-        if area := self.one_of(".lab-chart .nsewdrag"):
+        if area := self.one_of(".lab-chart .nsewdrag, .lab-pad, .lab-matrix"):
             area.scroll_into_view_if_needed(timeout=2000)
             box = area.bounding_box()
             return [
@@ -206,7 +209,10 @@ class Walker:
             open_panels = {
                 name for name in (*PANELS, "compare") if t(f"panel.{name}") in screen["chosen"]
             }
-            assert open_panels == {view.panel} & {*PANELS, "compare"}
+            offered = {
+                name for name in (*PANELS, "compare") if t(f"panel.{name}") in screen["offered"]
+            }
+            assert open_panels == {view.panel} & offered
         if any(one.data == "upload" for one in wanted):
             if not screen["files"]:  # whether we have the file that they need cannot be seen
                 assert all(screen["inView"]) and len(screen["inView"]) <= len(wanted)
@@ -215,13 +221,19 @@ class Walker:
         runs = [run for one in wanted if (run := trained(one, self.upload))]
         assert screen["inView"] == [True] * len(runs)
         if runs and view.page == "playground":
-            assert screen["player"]["panel"] == (view.panel if view.panel in PANELS else "")
+            assert screen["player"]["panel"].replace("weight_pictures", "weights") == (
+                "".join(open_panels - {"compare"})
+            )
         if len(runs) == 1 and view.by == "steps":
             loss = float(screen["loss"].split(" / ")[0].replace("−", "-"))
             step = int(float(screen["player"]["clock"]))
             assert step < len(runs[0].losses)
             run, expected = runs[0], runs[0].losses[step]
-            if view.panel == "weights" and len(view.hand) == run.weights[0].size:
+            if (
+                view.panel == "weights"
+                and can_be_held(run)
+                and len(view.hand) == run.weights[0].size
+            ):
                 expected = run.objective.at(np.reshape(view.hand, run.weights[0].shape)).loss
             assert loss == pytest.approx(expected, rel=0.01, abs=0.006 if view.present else 1e-4)
 
@@ -233,13 +245,21 @@ WEIGHTS = {
     Walker.drag_handle: 8,
     Walker.send_file: 4, Walker.back: 8, Walker.reload: 2, Walker.start_afresh: 3,
 }  # fmt: skip
-STARTS = ["", "data=iris&pin1=data%3Dcorner", "lr=3&panel=weights", "data=penguins&panel=point"]
+STARTS = [
+    "",
+    "data=iris&pin1=data%3Dcorner",
+    "lr=3&panel=weights",
+    "data=penguins&panel=point",
+    "data=digits&steps=50",
+    "data=wine&features=all&panel=errors",
+]
 
 
 @lru_cache(32)
 def trained(settings, upload):
     with suppress(Refusal, TableError), np.errstate(all="ignore"):
-        return Run(load_data(settings, upload).split, settings.recipe).advance()
+        entry, _ = admitted(settings, load_data(settings, upload))
+        return Run(entry.data.split, entry.recipe).advance()
 
 
 def test_a_random_walk_keeps_controls_url_and_screen_agreeing(lab):

@@ -3,6 +3,7 @@
 import { element, write } from "./dom.js";
 import { legible } from "./labels.js";
 import { inkRamp, signRamp, Thumbnail } from "./thumbnail.js";
+import { subscripted } from "./words.js";
 
 /** @typedef {(Node | string)[]} Markup */
 /** @typedef {{name: string, formula: Markup, symbol?: (k: string) => Markup, signed?: boolean}} Stage */
@@ -59,10 +60,9 @@ export class Flow {
   arrange() {
     const { run, part } = this.panel;
     const { x, terms, values } = this.sample;
-    const lines = run.scene.wheel
-      ? run.scene.wheel.shortFeatures.map((name, j) => `${name.slice(0, 10)} = ${brief(x[j], 2)}`)
+    const shown = run.scene.wheel
+      ? [subscripted("x", 1), "⋮", subscripted("x", x.length)]
       : terms.map((term, j) => (term === "1" ? term : `${term} = ${brief(values[j], 2)}`));
-    const shown = lines.length > 10 ? [...lines.slice(0, 9), "⋮"] : lines;
     const input = element("div", "lab-input", ...shown.map((line) => element("div", "", line)));
     const rows = run.scene.classNames.flatMap((_, k) => this.cells.map((column) => column[k].root));
     this.root.append(

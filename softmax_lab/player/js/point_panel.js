@@ -67,7 +67,16 @@ export class PointPanel extends Panel {
       ...(terms.length ? [parts.share, parts.gradient.root] : []),
     ];
     this.#digits.replaceChildren(element("summary", "", text.digits), ...digits);
-    return [first, parts.flow.root, this.#shifting, this.#digits];
+    const columns = (this.run.scene.wheel?.featureNames ?? []).map(
+      (name, j) => `${name}: ${Number(sample.x[j].toPrecision(6))}`,
+    );
+    return [
+      first,
+      parts.flow.root,
+      this.#shifting,
+      this.#digits,
+      sentence(columns.join(" · "), "hint"),
+    ];
   }
 
   /** A class in a subscript: its name where that is as short as the digits' are. @param {number} k */

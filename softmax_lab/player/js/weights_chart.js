@@ -116,7 +116,7 @@ export class WeightsChart extends Chart {
     const ranked = [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a]);
     const shown = ranked.slice(0, Math.max(1, Math.floor(room / size))).sort((a, b) => a - b);
     const height = Math.min(2.4 * size, room / shown.length);
-    const names = Math.max(...shown.map((j) => widthOf(shortFeatures[j], size, theme))) + size / 2;
+    const names = Math.max(...shown.map((j) => widthOf(shortFeatures[j], size, theme))) + size;
     const width = (this.width - names) / shortNames.length;
 
     this.#boxes = shortNames.flatMap((name, k) => {

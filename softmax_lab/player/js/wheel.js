@@ -66,8 +66,8 @@ export class WheelChart extends RunChart {
     const data = corners.map(([x, y], k) => ({
       type: "scatter",
       mode: "markers+text",
-      x: [out * x],
-      y: [out * y],
+      x: [corners.length === 2 ? x : out * x],
+      y: [corners.length === 2 ? 0.5 + size / radius : out * y], // above the band
       text: [`<b>${element("span", "", shortNames[k]).innerHTML}</b>`],
       textposition: y < -0.01 ? "bottom center" : "top center",
       textfont: { color: legible(scene.colours[k], theme), size: 1.1 * size },
@@ -96,6 +96,8 @@ export class WheelChart extends RunChart {
     const [centre, rim] = [toPixels(area, 0, 0), corners.map(([x, y]) => toPixels(area, x, y))];
     for (const corner of rim) stroke(pen, [centre, corner], "#8883", 1);
     stroke(pen, [...rim, rim[0]], "#888a", 1.5);
+    if (rim.length === 2)
+      stroke(pen, [toPixels(area, 0, -0.55), toPixels(area, 0, 0.55)], theme.ink, 1.5); // the border
 
     const { outputs, winners } = samples.judge(moment, count);
     const radius = Math.hypot(rim[0][0] - centre[0], rim[0][1] - centre[1]);
@@ -159,7 +161,7 @@ export class WheelChart extends RunChart {
   /** Each class's marker, filled and then hollow, and the two rings. @param {number} density @param {number} room a sample */
   #marks(density, room) {
     const { theme, scene } = this.player;
-    const size = theme.size * Math.min(0.85, Math.max(0.45, room / 9));
+    const size = theme.size * Math.min(0.85, Math.max(0.33, room / 11));
     const key = String([this.plotted, size, density, theme.ink, this.#samples.classes]);
     if (key === this.#stamps.key) return this.#stamps.marks;
     const half = Math.ceil(1.4 * size * density);
