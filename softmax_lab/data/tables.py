@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import threading
 from dataclasses import fields
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -36,20 +36,19 @@ class Table:
 
     def __init__(self, frame: pd.DataFrame, guess: Columns | None = None) -> None:
         self.frame, self._guess = frame, guess
+        self._offered: list[str] = []
         self._surveys = LRUCache[Any, Any](4)
         self._datasets = LRUCache[Any, TableDataset](2)
         self._splits = LRUCache[Any, tuple[Split, Split | None]](4)
         self._lock = threading.Lock()  # visitors share the built-in tables
 
-    @cached_property
-    def numeric(self) -> list[str]:
-        return numeric_columns(self.frame)
-
-    @cached_property
+    @property
     def offered(self) -> list[str]:
-        """The columns that can be features."""
-        usable = {*self.numeric, *category_columns(self.frame)}
-        return [name for name in self.frame.columns if name in usable]
+        """The columns that can be features. In Python 3.11, cached_property would lock all out."""
+        if not self._offered:
+            usable = {*numeric_columns(self.frame), *category_columns(self.frame)}
+            self._offered = [name for name in self.frame.columns if name in usable]
+        return self._offered
 
     def guess(self) -> Columns:
         if not self._guess:

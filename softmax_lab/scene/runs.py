@@ -1,5 +1,7 @@
 """The parts of a Scene that show its runs: the charts, and the histories that move on them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from softmax_core.model import Integers
@@ -18,7 +20,7 @@ MOST_EXACT = 200  # weights; more are sent to seven digits
 
 def chart_parts(experiments: list[Experiment], request: Request) -> Scene:
     view, t = request.view, Text(request.view.lang)
-    titles = run_titles([experiment.settings for experiment in experiments], t)
+    titles = run_titles([replace(e.settings, degree=e.run.recipe.degree) for e in experiments], t)
     runs = [
         {"title": title, "colour": colour, **_run_part(experiment, view)}
         for experiment, title, colour in zip(experiments, titles, RUN_COLOURS, strict=False)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from softmax_core.tables import TableError
 from softmax_lab.data.sources import Refusal
-from softmax_lab.data.tables import Table
+from softmax_lab.data.tables import Table, table_for
 from softmax_lab.scene.names import namer
 from softmax_lab.settings import ALL, NO_FEATURE
 from softmax_lab.ui.markup import say
@@ -32,7 +32,7 @@ def show_columns(session: Session, table: Table) -> None:
             return
 
     use_all = settings.features == ALL or (not settings.features and len(features) > 2)
-    held = holding("all_columns", use_all, partial(_use_all, session, table, label))
+    held = holding("all_columns", use_all, partial(_use_all, session, label))
     st.toggle(t("control.all_columns"), use_all, **held)
     if use_all or settings.features:
         _show_any(session, table, features, label, use_all)
@@ -42,9 +42,11 @@ def show_columns(session: Session, table: Table) -> None:
         _show_left_out(session, table.survey(label)[1])
 
 
-def _use_all(session: Session, table: Table, label: str, on: bool) -> None:
+def _use_all(session: Session, label: str, on: bool) -> None:
+    """It looks the table up, since a callback outlives its visitor and must hold no file."""
     session.change(features=ALL if on else ())
-    with suppress(TableError):
+    with suppress(Refusal, TableError):
+        table = table_for(session.settings, session.upload)
         features, _ = table.columns(session.settings)
         if not on and (len(features) > 2 or label in features):
             x1, x2, *_ = *(name for name in table.offered if name != label), NO_FEATURE, NO_FEATURE
