@@ -54,6 +54,7 @@ def test_drawn_points_can_be_removed_and_undone_and_survive_a_reload(new_lab, to
     expect(points(lab)).to_have_count(17)
     lab.button("Undo").click()
     expect(points(lab)).to_have_count(18)
+    lab.settle()
     lab.page.reload()
     expect(points(lab)).to_have_count(18)
 
