@@ -1,1 +1,1 @@
-"""The lessons and chapters, as data, and the calculations that they show."""
+"""Courses: slides as data, the measures that their words quote, and ours in course.toml."""

@@ -13,19 +13,6 @@ from softmax_core.optimizers import GradientDescent
 from softmax_core.training import descend
 
 
-class SoftmaxSteps(NamedTuple):
-    shifted: Floats
-    exponentials: Floats
-    total: float
-    probabilities: Floats
-
-
-def softmax_steps(scores: Floats) -> SoftmaxSteps:
-    shifted = scores - scores.max()
-    exponentials = np.exp(shifted)
-    return SoftmaxSteps(shifted, exponentials, float(exponentials.sum()), softmax(scores))
-
-
 class Sample(NamedTuple):
     """One sample's way through the model. Its gradient is each error times each input."""
 

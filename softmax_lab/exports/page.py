@@ -6,8 +6,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from softmax_lab.course.lessons import LESSONS
-from softmax_lab.player.assets import PLOTLY, STYLE, scripts
+from softmax_lab.course.slides import plain_text
+from softmax_lab.player.assets import FONT, PLOTLY, STYLE, font_face, scripts
 from softmax_lab.scene.request import Cue, Request
 from softmax_lab.scene.style import Scene
 from softmax_lab.text import Text
@@ -27,16 +27,14 @@ def html_page(scene: Scene, request: Request) -> bytes:
         for name, source in scripts().items()
         if name != PLOTLY
     }
-    view, t = request.view, Text(request.view.lang)
-    title, question = t("app.name"), ""
-    if view.page == "lessons":
-        key, givens = f"lesson.{view.lesson}", LESSONS[view.lesson].givens(request.settings, view)
-        title, question = t(f"{key}.title"), t(f"{key}.question", **givens)
-    cue = Cue(action="wait" if question else "auto")
+    slide, t = request.slide, Text(request.view.lang)
+    cue = Cue(action="wait" if slide and slide.question else "auto")
     return TEMPLATE.substitute(
         lang=t.lang,
-        title=escape(title),
-        question=escape(question),
+        title=escape(plain_text(slide.title, t.lang) if slide else t("app.name")),
+        font=font_face(f"data:font/woff2;base64,{base64.b64encode(FONT).decode()}")
+        if slide
+        else "",
         style=STYLE,
         plotly=scripts()[PLOTLY].decode(),
         imports=_inline({"imports": modules}),

@@ -7,9 +7,14 @@ from importlib.resources import files
 from pathlib import Path
 
 HERE = Path(__file__).parent
-STYLE = (HERE / "player.css").read_text(encoding="utf-8")
+STYLE = "".join(path.read_text(encoding="utf-8") for path in sorted(HERE.glob("*.css")))
+FONT = (HERE / "font" / "math.woff2").read_bytes()  # few computers have one for MathML
 PLOTLY = "plotly.min.js"
 TESTED_PLOTLY = "4b29097454a18212a93c807946f475714bbc18c54cada8ae062589156330013f"  # its SHA-256
+
+
+def font_face(url: str) -> str:
+    return f'@font-face {{ font-family: "Lab Math"; src: url("{url}"); }}'
 
 
 def modules_in(folder: Path) -> dict[str, bytes]:

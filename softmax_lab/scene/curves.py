@@ -51,12 +51,12 @@ def _figure(traces: list[dict[str, Any]], measure: str, title: str, t: Text, by:
     return {"data": traces, "layout": layout}
 
 
-def run_curves(run: Run, t: Text, by: str) -> dict[str, Figure]:
+def run_curves(run: Run, extra: str, t: Text, by: str) -> dict[str, Figure]:
     """Train against test."""
     figures = {}
-    for measure in "loss", "accuracy":
+    for measure in dict.fromkeys(["loss", "accuracy", extra]):
         traces = [_line(0, measure, t("player.train"), RUN_COLOURS[0])]
-        if run.test_objective.samples:
+        if run.test_objective.samples and measure in ("loss", "accuracy"):
             traces.append(_line(0, f"test_{measure}", t("player.test"), RUN_COLOURS[1], "dot"))
         figures[measure] = _figure(traces, measure, t(f"measure.{measure}"), t, by)
     return figures

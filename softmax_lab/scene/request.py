@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from softmax_core.diagnosis import BUDGET
 from softmax_core.runs import Recipe
+from softmax_lab.course.slides import Slide
 from softmax_lab.data.sources import Data, Refusal
 from softmax_lab.settings import LETTERS, Settings, View
 
@@ -44,6 +45,7 @@ class Request:
     settings: Settings = field(default_factory=Settings)  # those of the controls
     cue: Cue = field(default_factory=Cue)
     drawing: bool = False
+    slide: Slide | None = None
 
     @property
     def focus(self) -> int:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from softmax_core.model import Integers
-from softmax_lab.course.lessons import LESSONS
 from softmax_lab.scene import curves, maps, pacing, wheel
 from softmax_lab.scene.experiment import Experiment
 from softmax_lab.scene.names import class_names, namer, run_titles, shortened
@@ -25,9 +24,11 @@ def chart_parts(experiments: list[Experiment], request: Request) -> Scene:
         {"title": title, "colour": colour, **_run_part(experiment, view)}
         for experiment, title, colour in zip(experiments, titles, RUN_COLOURS, strict=False)
     ]
+    if any(run["note"] for run in runs):  # or the maps of a race would differ in size
+        runs = [run | {"note": run["note"] or "\N{NO-BREAK SPACE}"} for run in runs]
     measure, heatmaps = _measure(request), None
     if len(runs) == 1:
-        figures = curves.run_curves(experiments[0].run, t, view.by)
+        figures = curves.run_curves(experiments[0].run, measure, t, view.by)
         titles = maps.output_names(runs[0]["shortNames"], runs[0]["probabilities"])
         heatmaps = runs[0]["map"] and maps.heatmaps_figure(titles)
     else:
@@ -63,11 +64,9 @@ def data_key(settings: Settings) -> str:
 
 def _measure(request: Request) -> str:
     """What the curves open on."""
-    view = request.view
-    if view.page == "lessons":
-        return LESSONS[view.lesson].measure
     mixed = len({entry.settings.loss for entry in request.entries}) > 1
-    return "recall" if mixed else "loss"  # two kinds of loss have no common scale
+    # Two kinds of loss have no common scale.
+    return "recall" if mixed and request.view.measure == "loss" else request.view.measure
 
 
 def _drawn(experiment: Experiment) -> tuple[Integers, Integers]:

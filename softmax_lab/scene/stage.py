@@ -8,23 +8,21 @@ so that a host can let other work run, or drop this.
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from time import perf_counter
 
 from softmax_core.diagnosis import diagnosing, racing_rates
-from softmax_lab.course.lessons import LESSONS
 from softmax_lab.scene import pacing, references
 from softmax_lab.scene.by_hand import weighed
-from softmax_lab.scene.chapters import figure_parts
 from softmax_lab.scene.experiment import Experiment, Shelf
+from softmax_lab.scene.figures import figure_parts
 from softmax_lab.scene.landscape import surveying
 from softmax_lab.scene.panels import panel_part
 from softmax_lab.scene.request import Entry, Request
 from softmax_lab.scene.runs import chart_parts, history_parts
+from softmax_lab.scene.slide import slide_part
 from softmax_lab.scene.style import COLOURS, Scene
 from softmax_lab.scene.words import diagnosed, words_part
-from softmax_lab.settings import View
 from softmax_lab.text import Text
 
 FIRST_STEPS = 0.003  # seconds of training that playback starts on
@@ -50,7 +48,6 @@ class Stage:
 
     def slices(self, request: Request) -> Iterator[Scene | None]:
         experiments = self.take_up(request)
-        request = replace(request, view=_staged(request))
         still = _still_parts(request, experiments)
         sent: Scene = {}
 
@@ -115,28 +112,19 @@ def _can_start(request: Request, experiments: list[Experiment]) -> bool:
     return pacing.computed(experiments, request.view.by) >= start
 
 
-def _staged(request: Request) -> View:
-    """A lesson or chapter has its own way to look at its runs."""
-    view = request.view
-    if view.page == "lessons":
-        return LESSONS[view.lesson].staged(request.settings, view)
-    if view.page == "derivation":
-        return replace(view, panel=None, refs=(), by="passes")
-    return view
-
-
 def _still_parts(request: Request, experiments: list[Experiment]) -> Scene:
-    t = Text(request.view.lang)
+    t, figure = Text(request.view.lang), request.slide.figure if request.slide else ""
     return {
         "cue": request.cue._asdict(),
         "drawing": request.drawing,
         "by": request.view.by,
-        "arrows": request.view.panel in ("weights", "worked"),
+        "arrows": request.view.panel == "weights" or figure == "worked",
+        "presenting": request.view.present,
         "decimals": 2 if request.view.present else 4,
         "colours": COLOURS,
         "text": t.section("player") | t.section("measure"),
         **chart_parts(experiments, request),
-        **figure_parts(request.view),
+        **figure_parts(request),
     }
 
 
@@ -145,5 +133,6 @@ def _growing_parts(request: Request, experiments: list[Experiment]) -> Scene:
         **history_parts(experiments, request),
         "references": [references.drawn(e, request.view, len(experiments)) for e in experiments],
         "panel": panel_part(experiments, request),
+        "slide": slide_part(experiments, request),
         "words": words_part(experiments, request),
     }

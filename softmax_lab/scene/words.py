@@ -1,8 +1,7 @@
-"""The sentences under the charts: progress, a lesson's answer, the diagnosis and its remedy."""
+"""The sentences under the charts: progress, the references, the diagnosis and its remedy."""
 
 from dataclasses import replace
 
-from softmax_lab.course.lessons import LESSONS, score_figures
 from softmax_lab.scene import references
 from softmax_lab.scene.experiment import Experiment
 from softmax_lab.scene.names import described, lettered
@@ -14,14 +13,12 @@ from softmax_lab.text import Text
 
 
 def diagnosed(request: Request) -> int | None:
-    """The run whose diagnosis is shown, if any is."""
-    view, index = request.view, request.focus
-    if view.page == "lessons" and view.stage == "answer" and view.panel != "worked":
-        index = LESSONS[view.lesson].diagnosed
-    elif view.page != "playground":
+    """The run whose diagnosis is shown, if any is. A slide speaks for its own settings."""
+    slide, view = request.slide, request.view
+    if slide and (view.stage != "answer" or request.settings == slide.settings):
         return None
-    refused = not request.entries or request.entries[index].settings.steps == 0
-    return None if refused else index
+    refused = not request.entries or request.entries[request.focus].settings.steps == 0
+    return None if refused else request.focus
 
 
 def words_part(experiments: list[Experiment], request: Request) -> Scene:
@@ -31,10 +28,6 @@ def words_part(experiments: list[Experiment], request: Request) -> Scene:
         done = sum(experiment.run.last_step for experiment in experiments)
         total = sum(experiment.run.recipe.most_steps for experiment in experiments)
         words["progress"] = {"share": done / total, "text": t("run.computing", done=done, of=total)}
-    if view.page == "lessons" and view.stage != "answer":
-        words["hint"] = t(f"lessons.{view.stage}_hint")
-    elif view.page == "lessons" and all(experiment.run.finished for experiment in experiments):
-        words["answer"] = _answer(experiments, request, t)
     if (index := diagnosed(request)) is not None:
         words |= _verdict(experiments, index, view, t)
     if view.page == "playground" and view.refs and experiments:
@@ -57,14 +50,3 @@ def _verdict(experiments: list[Experiment], index: int, view: View, t: Text) -> 
         link = write_link(replace(experiment.settings, **changes), View())
         words["remedy"] = {"label": t("run.remedy", changes=named), "run": index, "link": link}
     return words
-
-
-def _answer(experiments: list[Experiment], request: Request, t: Text) -> str:
-    """With other settings than the lesson's, the figures stand but its moral may not."""
-    settings, key = request.settings, f"lesson.{request.view.lesson}"
-    lesson, runs = LESSONS[request.view.lesson], [experiment.run for experiment in experiments]
-    if [experiment.settings for experiment in experiments] != lesson.runs(settings):
-        return ""  # they were refused
-    figures = lesson.words(settings, runs) if runs else score_figures(request.view)
-    moral = t(f"{key}.moral" if settings in (lesson.settings, lesson.sequel) else "lessons.changed")
-    return t("lessons.joined", figures=t(f"{key}.answer", **figures), moral=moral)

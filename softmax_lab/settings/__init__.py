@@ -1,6 +1,7 @@
 """What the user has chosen: the Settings of a run, and the View of it. Together, the URL."""
 
 from softmax_lab.settings.fields import (
+    CONTROLS,
     FIELDS,
     LETTERS,
     MOST_CHANGES,
@@ -18,6 +19,7 @@ from softmax_lab.settings.fields import (
 from softmax_lab.settings.kinds import ALL, Spot
 
 __all__ = [
-    "ALL", "FIELDS", "LETTERS", "MOST_CHANGES", "MOST_EDITS", "MOST_POINTS", "NO_FEATURE",
-    "SHAPING", "SHIFT", "TABLE_CHOICES", "Settings", "Spot", "View", "bounds", "options",
+    "ALL", "CONTROLS", "FIELDS", "LETTERS", "MOST_CHANGES", "MOST_EDITS", "MOST_POINTS",
+    "NO_FEATURE", "SHAPING", "SHIFT", "TABLE_CHOICES", "Settings", "Spot", "View", "bounds",
+    "options",
 ]  # fmt: skip

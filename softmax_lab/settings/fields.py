@@ -136,11 +136,12 @@ class View:
     """What is on show, and how."""
 
     lang: Annotated[str, Choice("en", "zh")] = "en"
-    page: Annotated[str, Choice("playground", "derivation", "lessons")] = "playground"
-    chapter: Annotated[int, Number(1, 5)] = 1
-    lesson: Annotated[int, Number(1, 11)] = 1
+    page: Annotated[str, Choice("playground", "course")] = "playground"
+    own: Annotated[bool, Switch()] = False  # whether the course is the visitor's own
+    slide: Annotated[str, Kind()] = ""
     stage: Annotated[str, Choice("question", "play", "answer")] = "question"
-    playground: Annotated[str, Kind()] = ""  # its link, put aside during a lesson
+    shown: Annotated[int, Number(0, 6)] = 0  # formulas, past those that the slide opens with
+    playground: Annotated[str, Kind()] = ""  # its link, put aside during the course
     present: Annotated[bool, Switch()] = False
     autoplay: Annotated[bool, Switch()] = True
     panel: Annotated[str | None, Choice(*PANELS)] = None
@@ -152,8 +153,9 @@ class View:
     focus: Annotated[str | None, Choice(*LETTERS)] = None  # the run that panels are about
     pins: tuple[Settings, ...] = ()  # each has a key of its own
     by: Annotated[str, Choice("steps", "passes")] = "steps"
+    measure: Annotated[str, Choice("loss", "accuracy", "recall", "size")] = "loss"  # of the curves
     refs: Annotated[tuple[str, ...], Several(Choice("optimum", "best", "sklearn"), 3)] = ()
-    # What there is to move in the derivation's chapters
+    # What there is to move in the course's figures
     line_lr: Annotated[float, Number(0.0001, 0.02, LINE_RATES)] = 0.005
     z1: Annotated[float, Number(-5.0, 5.0, HALVES)] = 2.0
     z2: Annotated[float, Number(-5.0, 5.0, HALVES)] = 1.0
@@ -175,6 +177,14 @@ FIELDS: dict[str, Kind] = {
     for field in fields(Settings) + fields(View)
     for kind in getattr(field.type, "__metadata__", ())
 }
+
+# What a slide may leave open.
+CONTROLS = (
+    "data", "classes", "points", "spread", "seed", "imbalance", "stretch", "noise", "lr", "steps",
+    "optimizer", "batch", "bias", "reduction", "l2", "standardise", "degree", "loss", "test",
+    "line_lr", "z1", "z2", "z3", "two_classes", "temperature", "shift", "margin", "hand_lr",
+    "noisy_batch",
+)  # fmt: skip
 
 
 def options(name: str) -> tuple[str, ...]:

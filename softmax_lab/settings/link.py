@@ -1,16 +1,23 @@
 """Settings and View as a URL's query, and back. Links in slides must keep working for ever."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlencode
+from typing import NamedTuple
+from urllib.parse import urlencode
 
-from softmax_lab.course.lessons import LESSONS
-from softmax_lab.settings import FIELDS, LETTERS, MOST_POINTS, Settings, View
+from softmax_lab.course.reading import served_course
+from softmax_lab.course.slides import Course, Slide
+from softmax_lab.settings import FIELDS, Settings, View
+from softmax_lab.settings.kinds import Number
+from softmax_lab.settings.query import PINS, Query, query_of, read_pins, read_values, write_values
 
-Query = dict[str, str]
-
-PINS = [f"pin{number + 1}" for number in range(len(LETTERS))]
-PLACES = {"lessons": "lesson", "derivation": "chapter"}  # either key implies its page
+# Version 1 had a page of chapters and one of lessons: their keys, and the slides that they became.
+NUMBERED = {
+    "lessons": ("lesson", [
+        "regress", "scores", "one-step", "bias", "rates", "summed", "stochastic", "separable",
+        "rings", "standardise", "best-rule",
+    ]),
+    "derivation": ("chapter", ["line", "softmax", "likelihood", "gradient", "batches"]),
+}  # fmt: skip
 
 
 class Link(NamedTuple):
@@ -19,62 +26,57 @@ class Link(NamedTuple):
     bad_keys: list[str]
 
 
-def starting_settings(view: View) -> Settings:
-    """A link holds only what differs from these."""
-    return LESSONS[view.lesson].settings if view.page == "lessons" else Settings()
+def course_of(view: View, own: Course | None) -> Course:
+    return own if own and view.own else served_course()
 
 
-def read_link(text: str) -> Link:
-    """A bad value is replaced by its default, and its key is reported."""
-    query, bad_keys = _query(text), list[str]()
-    view = _read(View(page=_implied_page(query)), query, bad_keys)
-    settings = _read_settings(starting_settings(view), query, bad_keys)
-    pins = []
-    for key in (key for key in PINS if key in query):
-        bad_in_pin: list[str] = []
-        pins.append(_read_settings(settings, _query(query[key]), bad_in_pin))
-        bad_keys += [f"{key}.{name}" for name in bad_in_pin]
-    pins, refs = list(dict.fromkeys(pins)), dict.fromkeys(view.refs)
-    return Link(settings, replace(view, pins=tuple(pins), refs=tuple(refs)), bad_keys)
+def slide_of(view: View, own: Course | None) -> Slide | None:
+    return course_of(view, own).get(view.slide) if view.page == "course" else None
 
 
-def write_link(settings: Settings, view: View) -> str:
-    query = {key: str(getattr(view, key)) for page, key in PLACES.items() if page == view.page}
-    query |= _write(replace(view, page=View.page), View())
-    if view.page != _implied_page(query):
-        query["page"] = view.page
-    query |= _write(settings, starting_settings(view))
+def read_link(text: str, own: Course | None = None) -> Link:
+    """A bad value is replaced by its default, and its key is reported. `own` is the visitor's."""
+    bad_keys: list[str] = []
+    query = _without_numbers(query_of(text), bad_keys)
+    place = read_values(View(page="course" if "slide" in query else View.page), query, [])
+    if place.own and not own:
+        bad_keys.append("own")
+        query |= {"own": "0"}
+    settings, view = Settings(), View()
+    if slide := slide_of(place, own):
+        bad_keys += ["slide"] * (place.slide not in ("", slide.name))
+        settings, view, query = slide.settings, slide.view, query | {"slide": slide.name}
+    view = read_values(replace(view, page=place.page), query, bad_keys)
+    settings = read_values(settings, query, bad_keys)
+    pins, refs = read_pins(settings, query, bad_keys), tuple(dict.fromkeys(view.refs))
+    return Link(settings, replace(view, pins=pins, refs=refs), bad_keys)
+
+
+def write_link(settings: Settings, view: View, own: Course | None = None) -> str:
+    """It holds only what differs from the defaults, or from the slide's own link."""
+    slide = slide_of(view, own)
+    start = slide.view if slide else View()
+    implied = "course" if view.slide else View.page
+    query = write_values(view, replace(start, page=implied))
+    query |= write_values(settings, slide.settings if slide else Settings())
     for key, pin in zip(PINS, view.pins, strict=False):
-        query[key] = urlencode(_write(pin, settings) or {"lr": FIELDS["lr"].write(pin.lr)})
+        query[key] = urlencode(write_values(pin, settings) or {"lr": FIELDS["lr"].write(pin.lr)})
     return urlencode(query)
 
 
-def _query(text: str) -> Query:
-    return dict(parse_qsl(text, keep_blank_values=True))
-
-
-def _implied_page(query: Query) -> str:
-    return next((page for page, key in PLACES.items() if key in query), View.page)
-
-
-def _read(start: Any, query: Query, bad_keys: list[str]) -> Any:
-    values = {}
-    for key in (key for key in vars(start) if key in query and key in FIELDS):
-        try:
-            values[key] = FIELDS[key].read(query[key])
-        except ValueError:
-            bad_keys.append(key)
-    return replace(start, **values)
-
-
-def _read_settings(start: Settings, query: Query, bad_keys: list[str]) -> Settings:
-    settings: Settings = _read(start, query, bad_keys)
-    if settings.points * settings.classes > MOST_POINTS:
-        bad_keys.append("points")
-        return settings.without("points")
-    return settings
-
-
-def _write(values: Any, start: Any) -> Query:
-    changed = (item for item in vars(values).items() if item[1] != getattr(start, item[0]))
-    return {key: FIELDS[key].write(value) for key, value in changed if key in FIELDS}
+def _without_numbers(query: Query, bad_keys: list[str]) -> Query:
+    """A link of version 1, in today's keys."""
+    implied = next((page for page, (key, _) in NUMBERED.items() if key in query), "")
+    if (page := query.get("page", implied)) not in NUMBERED:
+        return query
+    key, names = NUMBERED[page]
+    try:
+        number = Number(1, len(names)).read(query.get(key, "1"))
+    except ValueError:
+        bad_keys.append(key)
+        number = 1
+    # Beside a chapter stood the playground's settings, and beside a lesson its view.
+    others = {"panel", "by", "refs", *PINS, *(vars(Settings()) if key == "chapter" else ())}
+    aside = urlencode({name: value for name, value in query.items() if name in others})
+    kept = {name: value for name, value in query.items() if name not in others}
+    return kept | {"page": "course", "slide": names[number - 1], "playground": aside}

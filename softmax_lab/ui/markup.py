@@ -6,22 +6,15 @@ from html import escape
 
 import streamlit as st
 
-from softmax_core.model import Floats
 from softmax_core.tables import TableError
 from softmax_lab.data.sources import Refusal
-from softmax_lab.scene.style import COLOURS
 from softmax_lab.text import Text
-from softmax_lab.text.notation import number
 
 
 @dataclass(frozen=True)
 class Cell:
     text: str
     style: str = ""
-
-
-def class_cell(name: str, k: int) -> Cell:
-    return Cell(name, f"border-left: 0.4em solid {COLOURS[k]}; text-align: left")
 
 
 def strong(text: str, when: bool = True) -> Cell:
@@ -45,17 +38,6 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str | Cell]], name
         f'<div class="lab-table" tabindex="0" role="group" aria-label="{escape(name)}">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
-
-
-def by_class(
-    t: Text, names: Sequence[str], columns: dict[str, Floats], bold: int, name: str
-) -> None:
-    """A table of numbers with one row a class."""
-    rows = (
-        [class_cell(label, k), *(strong(number(c[k]), k == bold) for c in columns.values())]
-        for k, label in enumerate(names)
-    )
-    show_table([t("point.class"), *columns], rows, name)
 
 
 def reason(error: Exception, t: Text) -> str:

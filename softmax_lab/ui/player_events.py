@@ -10,16 +10,13 @@ from softmax_lab.exports.gif import looping_gif
 from softmax_lab.scene.runs import data_key
 from softmax_lab.settings import FIELDS, LETTERS, Settings, Spot
 from softmax_lab.settings.link import read_link
-from softmax_lab.ui import uploads
+from softmax_lab.ui import courses, uploads
 from softmax_lab.ui.components import page_events
-from softmax_lab.ui.pages.derivation import turn_chapter
-from softmax_lab.ui.pages.lessons import turn_lesson
+from softmax_lab.ui.pages.course import turn
 from softmax_lab.ui.panels.drawing import apply_tool
 from softmax_lab.ui.session import Pause, Session
 
 Event = dict[str, Any]
-
-TURNS = {"derivation": turn_chapter, "lessons": turn_lesson}
 
 
 def hear(session: Session) -> None:
@@ -33,20 +30,18 @@ def hear(session: Session) -> None:
 
 def _opened(session: Session, event: Event) -> None:
     """Back, Forward, or a page that has connected again."""
+    secrets = event["secrets"]
+    session.upload = session.upload or uploads.take_back(secrets.get("upload", ""))
+    if not session.own_course and (course := courses.take_back(secrets.get("course", ""))):
+        session.own_course, session.course_secret = course, secrets["course"]
     session.open_link(event["query"])
-    session.upload = session.upload or uploads.take_back(event["upload"])
-
-
-def _turned(session: Session, event: Event) -> None:
-    if turn := TURNS.get(session.view.page):
-        turn(session, event["by"])
 
 
 def _played(session: Session, event: Event) -> None:
     view, playing = session.view, event["type"] == "play"
     session.playback.pause = None if playing else Pause(event["clock"], event["steps"])
-    if view.page == "lessons" and view.stage != "answer" and (playing or event["atEnd"]):
-        session.look(stage="play" if playing else "answer")
+    if view.page == "course" and view.stage != "answer" and (playing or event["atEnd"]):
+        session.look(stage="play" if playing else "answer", shown=0)
         session.playback.occasion = None  # the player is there already
 
 
@@ -58,8 +53,8 @@ def _stopped(session: Session, event: Event) -> None:
 def _clicked(session: Session, event: Event) -> None:
     run, view = event["run"], session.view
     shown = [data_key(entry.settings) for entry in session.request.entries]
-    if view.page != "playground" or shown[run : run + 1] != [event["dataKey"]]:
-        return
+    if shown[run : run + 1] != [event["dataKey"]] or (session.slide and view.panel != "point"):
+        return  # a slide has no way to close a panel again
     spot = Spot(float(event["x"]), float(event["y"]), event["label"])
     if session.tool:
         apply_tool(session, spot, event["point"])
@@ -100,6 +95,8 @@ def _replace_run(session: Session, index: int, change: Callable[[Settings], Sett
         old, new = entry.settings, change(entry.settings)
         pins = (new if pin == old else pin for pin in session.view.pins)
         session.look(pins=tuple(dict.fromkeys(pins)), hand=())
+        if session.slide:
+            session.look(stage="play", shown=0)
         if session.settings == old:
             session.settings = new
 
@@ -117,7 +114,7 @@ def _filmed(session: Session, event: Event) -> None:
 
 HANDLERS: dict[str, Callable[[Session, Event], None]] = {
     "open": _opened,
-    "turn": _turned,
+    "turn": lambda session, event: turn(session, event["by"]),
     "play": _played,
     "pause": _played,
     "stop": _stopped,

@@ -17,20 +17,23 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from softmax_lab.course.reading import served_course
 from softmax_lab.player import assets
 from softmax_lab.ui import channel, room, scheduler, uploads
 from softmax_lab.ui.streamlit_markup import LATE_MODULES
 
+FONT = "math.woff2"
+
 
 @cache
 def scripts() -> dict[str, bytes]:
-    return assets.scripts() | assets.modules_in(Path(__file__).parent / "js")
+    return assets.scripts() | assets.modules_in(Path(__file__).parent / "js") | {FONT: assets.FONT}
 
 
 @cache
 def scripts_folder() -> str:
     """Where the scripts are served. It is named by their content, so browsers may keep them."""
-    return "lab/" + hashlib.sha256(b"".join(scripts().values())).hexdigest()[:8]
+    return "lab-files/" + hashlib.sha256(b"".join(scripts().values())).hexdigest()[:8]
 
 
 @cache
@@ -39,18 +42,19 @@ def _compressed(name: str) -> bytes:
 
 
 async def _script(request: Request) -> Response:
-    name = request.path_params["name"] + ".js"
+    name = request.path_params["name"]
     if name not in scripts():
         return Response(status_code=404)
+    kind = "font/woff2" if name == FONT else "text/javascript"
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(scripts()[name], headers=headers, media_type="text/javascript")
+        return Response(scripts()[name], headers=headers, media_type=kind)
     headers["Content-Encoding"] = "gzip"
-    return Response(_compressed(name), headers=headers, media_type="text/javascript")
+    return Response(_compressed(name), headers=headers, media_type=kind)
 
 
 ROUTES = [
-    Route("/{base:path}lab/{version}/{name}.js", _script),
+    Route("/{base:path}lab-files/{version}/{name}", _script),
     WebSocketRoute("/{base:path}lab/channel", channel.connect),
 ]
 
@@ -64,12 +68,13 @@ def _serving_page(app: ASGIApp) -> ASGIApp:
         for name in LATE_MODULES
         for path in static.glob(f"static/js/{name}.*.js")
     ]
-    ours = scripts().keys() - {assets.PLOTLY, "standalone.js"}
+    ours = scripts().keys() - {assets.PLOTLY, FONT, "standalone.js"}
     modules += [f"{scripts_folder()}/{name}" for name in sorted(ours)]
     hints = "".join(f'<link rel="modulepreload" href="./{module}">' for module in modules)
     page = (static / "index.html").read_text(encoding="utf-8")
     page = page.replace("<script", f"<script>{mending}</script><script", 1)
-    page = page.replace("</head>", f"{hints}</head>", 1)
+    font = assets.font_face(f"./{scripts_folder()}/{FONT}")
+    page = page.replace("</head>", f"{hints}<style>{font}</style></head>", 1)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         home = f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
@@ -94,6 +99,7 @@ async def _sweep_uploads() -> None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 0  # no limit; else an upload over 1 MB goes through the disk
     scheduler.running_workers()
+    served_course()
     for name in scripts():
         _compressed(name)
     gc.freeze()  # the libraries stay for good, so the collector need not look at them again

@@ -10,25 +10,16 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from softmax_core.tables import TableError
+from softmax_lab.course.reading import CourseError
+from softmax_lab.course.slides import Course, Slide
 from softmax_lab.data.sources import Refusal, load_data
 from softmax_lab.data.tables import Upload
 from softmax_lab.scene.request import Cue, Request
 from softmax_lab.settings import SHAPING, TABLE_CHOICES, View
-from softmax_lab.settings.link import read_link, starting_settings, write_link
+from softmax_lab.settings.link import course_of, read_link, slide_of, write_link
 from softmax_lab.text import Text
-from softmax_lab.ui import uploads
+from softmax_lab.ui import courses, uploads
 from softmax_lab.ui.channel import Channel
-
-OF_THE_PLAYGROUND = (
-    "pins",
-    "focus",
-    "point",
-    "line",
-    "hand",
-    "refs",
-    "by",
-    "panel",
-)  # fields of View
 
 
 class Pause(NamedTuple):
@@ -40,9 +31,9 @@ class Playback:
     """What we have asked of the player, and what it has told us."""
 
     def __init__(self) -> None:
-        self.occasion: tuple[Hashable, Hashable] | None = None  # the place and the runs last cued
         self.stops: dict[Hashable, int] = {}  # the runs that the user has stopped, and where
         self.start("auto")
+        self.occasion: tuple[Hashable, Hashable] | None = (), ()  # the place and runs last cued
 
     def start(self, action: str, clock: float | None = 0) -> None:
         """This cue holds for whatever is shown next."""
@@ -52,6 +43,8 @@ class Playback:
 
 
 class Session:
+    CARRIED = "lang", "present", "own", "playground"  # fields of View that outlast a slide
+
     def __init__(self, query: str) -> None:
         self.channel = Channel(self._leave)
         self.playback = Playback()
@@ -60,7 +53,18 @@ class Session:
         self.refused: tuple[Upload, Exception] | None = None
         self.tool: str | None = None  # for drawing
         self.pen = 0  # the class that is drawn
+        self.own_course: Course | None = None
+        self.course_secret: str | None = None
+        self.course_error: CourseError | None = None
         self.open_link(query)
+
+    @property
+    def course(self) -> Course:
+        return course_of(self.view, self.own_course)
+
+    @property
+    def slide(self) -> Slide | None:
+        return slide_of(self.view, self.own_course)
 
     @property
     def t(self) -> Text:
@@ -79,12 +83,12 @@ class Session:
         return False
 
     def open_link(self, query: str) -> None:
-        self.settings, self.view, self._bad_keys = read_link(query)
+        self.settings, self.view, self._bad_keys = read_link(query, self.own_course)
         self._opened: str | None = self.link
 
     @property
     def link(self) -> str:
-        return write_link(self.settings, self.view)
+        return write_link(self.settings, self.view, self.own_course)
 
     def new_link(self) -> str | None:
         """None while the URL that was opened still says it all."""
@@ -111,31 +115,39 @@ class Session:
             self.look(hand=())
         if reshaped & {"data", "file", "x1", "x2"} or before.stretch != self.settings.stretch:
             self.look(line=())  # it was drawn in other units
-        self.look(focus=None)
+        self.look(focus=self.slide and self.slide.view.focus)
 
     def look(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
 
-    def open_page(self, page: str, **changes: Any) -> None:
-        """A lesson has settings of its own, so the playground's wait in the link meanwhile."""
-        if self.view.page == "lessons":
-            self.settings, before, _ = read_link(self.view.playground)
-            self.look(playground="", **_playgrounds(before))
-        self.look(page=page, **{"stage": View.stage, **changes})
-        if page == "lessons":
-            aside = write_link(self.settings, View(**_playgrounds(self.view)))
-            self.look(playground=aside, **_playgrounds(View()))
-            self.settings = starting_settings(self.view)
-        self.tool = None
+    def open_page(self, page: str, slide: str | None = None) -> None:
+        """A slide has settings of its own, so the playground's wait in the link meanwhile."""
+        view, self.tool = self.view, None
+        if page == "course" and view.page != page:
+            bare = replace(view, slide="", **{name: getattr(View, name) for name in self.CARRIED})
+            self.look(playground=write_link(self.settings, bare))
+        if page == "course":
+            self.open_slide(view.slide if slide is None else slide)
+        elif view.page != page:
+            self.settings, before, _ = read_link(view.playground)
+            self._carry_to(before, page=page, playground="", slide=view.slide)
+
+    def open_slide(self, name: str) -> None:
+        slide = self.course.get(name)
+        self.settings = slide.settings
+        self._carry_to(slide.view, page="course", slide=slide.name)
+
+    def _carry_to(self, view: View, **changes: Any) -> None:
+        self.view = replace(view, **{key: vars(self.view)[key] for key in self.CARRIED} | changes)
+
+    def adopt_course(self, course: Course) -> None:
+        self.own_course, self.course_error = course, None
+        self.course_secret = courses.keep(course, self.course_secret)
 
     def _leave(self) -> None:
         if self.upload:
             uploads.put_aside(self.upload)
         self.upload = self.refused = None
-
-
-def _playgrounds(view: View) -> dict[str, Any]:
-    return {name: getattr(view, name) for name in OF_THE_PLAYGROUND}
 
 
 def current_session() -> Session:

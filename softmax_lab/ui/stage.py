@@ -31,13 +31,15 @@ def request_scene(
             entries.append(entry._replace(stop=playback.stops.get(settings)))
             refusals += [reason(refusal, session.t)] if refusal else []
 
-    occasion = (view.page, view.by, place), tuple((e.settings, e.data.key) for e in entries)
+    runs = *((entry.settings, entry.data.key) for entry in entries), view.line_lr
+    occasion = (view.page, view.by, place), runs
     if playback.occasion not in (None, occasion):
         playback.start(again if again and playback.occasion[0] == occasion[0] else action)
     playback.occasion = occasion
     playback.stops = {key: step for key, step in playback.stops.items() if key in wanted}
     drawing = session.tool is not None
-    session.channel.show(Request(tuple(entries), view, session.settings, playback.cue, drawing))
+    request = Request(tuple(entries), view, session.settings, playback.cue, drawing, session.slide)
+    session.channel.show(request)
     for sentence in dict.fromkeys(refusals):
         say(sentence, "notice")
 

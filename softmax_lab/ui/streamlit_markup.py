@@ -18,11 +18,11 @@ SELECTORS = {
     "column": "[data-testid=stVerticalBlock]",
     "html": "[data-testid=stHtml]",
     "markdown": "[data-testid=stMarkdownContainer]",
-    "formula": ".katex-display",
     "label": "[data-testid=stWidgetLabel]",
     "slider": "[data-testid=stSlider]",
     "slider-value": "[data-testid=stSliderThumbValue]",
     "switch": "[data-testid=stCheckbox]",
+    "chosen": "[data-testid=stButtonGroup] [aria-checked=true]",
     "popover": "[data-testid=stPopoverBody]",
 }
 # Streamlit asks for these only once the page has come, and the first picture waits for them.

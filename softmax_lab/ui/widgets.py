@@ -1,9 +1,10 @@
 """Streamlit's widgets, bound to a field of Settings or View."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from softmax_lab.settings import FIELDS, MOST_POINTS, Settings, bounds, options
 from softmax_lab.settings.kinds import Choice, Number
@@ -57,6 +58,8 @@ def slider(session: Session, name: str, disabled: bool = False) -> None:
 def switch(session: Session, name: str, value: bool | None = None) -> None:
     """`value` stands in for a field that leaves it to us."""
     chosen, apply = _field(session, name)
+    if name == "standardise":
+        value = session.settings.recipe.standardise
     shown = bool(value if chosen is None else chosen)
     st.toggle(session.t(f"control.{name}"), shown, **holding(name, shown, apply))
 
@@ -122,6 +125,20 @@ def side_by_side(session: Session, *names: str) -> None:
 def button(session: Session, key: str, action: Callable[[], None], **look: Any) -> None:
     label = look.pop("label", None) or session.t(key)
     st.button(label, key=key.replace(".", "-"), on_click=action, **look)
+
+
+def file_input(label: str, types: Sequence[str], receive: Callable[[str, bytes], None]) -> None:
+    """An uploader that is emptied after each file, so that it never lists one that has gone."""
+    key = f"file-{types[0]}-{st.session_state.setdefault('files', 0)}"
+
+    def take() -> None:
+        file, context = st.session_state[key], get_script_run_ctx()
+        if context and hasattr(file, "name"):  # else it is one that we have taken already
+            st.session_state.files += 1
+            context.uploaded_file_mgr.remove_session_files(context.session_id)  # or it keeps a copy
+            receive(file.name, file.getvalue())
+
+    st.file_uploader(label, types, key=key, on_change=take)
 
 
 def folded(session: Session, name: str, contents: Callable[[Session], None]) -> None:

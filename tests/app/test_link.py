@@ -8,7 +8,8 @@ import pytest
 
 from softmax_lab.settings import FIELDS, Settings, Spot, View
 from softmax_lab.settings.kinds import Choice, Number, Several
-from softmax_lab.settings.link import PINS, read_link, write_link
+from softmax_lab.settings.link import read_link, write_link
+from softmax_lab.settings.query import PINS, query_of
 from softmax_lab.text import catalogue
 from softmax_lab.ui.session import Session
 
@@ -38,11 +39,11 @@ def test_any_settings_survive_the_url(seed):
     assert read_link(write_link(settings, view)) == (settings, view, [])
 
 
-def test_the_default_run_has_an_empty_link_and_a_lesson_a_short_one():
+def test_the_default_run_has_an_empty_link_and_a_slide_a_short_one():
     assert write_link(Settings(), View()) == ""
     settings, view, _ = read_link("lesson=5")
-    assert (view.page, settings.spread) == ("lessons", 1.2)
-    assert write_link(settings, view) == "lesson=5"
+    assert (view.page, settings.spread) == ("course", 1.2)
+    assert write_link(settings, view) == "slide=rates"
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,7 @@ def test_the_default_run_has_an_empty_link_and_a_lesson_a_short_one():
         "classes=1", "classes=2.5", "classes=", "points=0", "points=40000", "spread=nan",
         "seed=-1", "lr=inf", "lr=1e-6", "steps=1e9", "lang=fr", "bias=maybe", "bias=auto",
         "edits=1_2", "edits=1_nan_1", "edits=1_1_13", "changes=5", "changes=5_0", "refs=x",
-        "lesson=12", "point=1_2", "focus=E", "data=<script>",
+        "point=1_2", "focus=E", "data=<script>",
     ],
 )  # fmt: skip
 def test_a_bad_value_is_named_and_the_rest_of_the_link_holds(query):
@@ -78,16 +79,29 @@ def test_the_slider_or_other_data_ends_a_carried_rate(change, kept):
     assert bool(Settings(changes=((5, 1.0),)).changed(**change).changes) == kept
 
 
-def test_the_link_keeps_the_playground_during_a_lesson_and_the_lesson_after_it():
+def test_the_link_keeps_the_playground_during_a_slide_and_the_slide_after_it():
     session = Session(start := "panel=compare&refs=best&classes=5&pin1=lr%3D0.3")
-    session.open_page("lessons", lesson=7)
+    session.open_page("course", slide="stochastic")
     assert session.settings == Settings() and session.view.pins == ()
     session = Session(session.link)  # a reload
     session.open_page("playground")
-    assert session.link == f"lesson=7&{start}".replace("&classes", "&page=playground&classes")
+    assert query_of(session.link) == query_of(f"page=playground&slide=stochastic&{start}")
     session = Session(session.link)
-    session.open_page("lessons")
-    assert session.view.lesson == 7
+    session.open_page("course")
+    assert session.view.slide == "stochastic"
+
+
+@pytest.mark.parametrize(
+    ("query", "slide", "bad_keys"),
+    [
+        ("page=lessons", "regress", []), ("page=derivation&lesson=4", "line", []),
+        ("chapter=4&classes=5", "gradient", []), ("lesson=12", "regress", ["lesson"]),
+        ("slide=none", "line", ["slide"]),
+    ],
+)  # fmt: skip
+def test_a_link_to_a_lesson_or_a_chapter_opens_a_slide(query, slide, bad_keys):
+    link = read_link(query)
+    assert (link.view.page, link.view.slide, link.bad_keys) == ("course", slide, bad_keys)
 
 
 def documented():
@@ -98,7 +112,7 @@ def documented():
 
 
 def test_the_docs_list_every_key_and_no_other():
-    assert documented().keys() == {*FIELDS, PINS[0], PINS[-1]}
+    assert documented().keys() == {*FIELDS, PINS[0], PINS[-1], "lesson", "chapter"}
 
 
 @pytest.mark.parametrize("key", FIELDS)

@@ -1,58 +1,102 @@
-"""The derivation, the lessons, and presenting."""
-
-import re
+"""The course, and presenting."""
 
 import pytest
 from playwright.sync_api import expect
 
-from softmax_lab.course.lessons import LESSONS
-from softmax_lab.text import Text
+from softmax_lab.course.reading import built_in_course
+from softmax_lab.course.slides import plain_text
+
+SLIDES = [slide for slide in built_in_course().slides if not slide.skipped]
+PHONE = {"width": 390, "height": 800}
+# Whatever is cut off, or lies outside the window.
+OUTSIDE = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const parts = ".lab-sheet :is(h1, p, math, table, button, .lab-chart), .st-key-controls > *";
+    const outside = all(parts).filter((one) => {
+        const { left, top, right, bottom } = one.getBoundingClientRect();
+        return left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
+    });
+    const cut = all(".lab-steps, [data-testid=stMain]").filter(
+        (one) => one.scrollHeight > one.clientHeight + 1 || one.scrollWidth > one.clientWidth + 1,
+    );
+    return [...outside, ...cut].map((one) => one.className || one.tagName);
+}"""
+
+
+def arrive(lab, slide, beat):
+    """Wait for a beat, and return its stage: a short run may have ended by itself."""
+    place = f".lab-sheet[data-slide={slide.name}]"
+    if beat.stage == "question":
+        place += f"[data-stage=question][data-shown='{slide.opening_formulas + beat.shown}']"
+    else:
+        place += f":is([data-stage={beat.stage}], [data-stage=answer])"
+    return lab.page.wait_for_selector(place).get_attribute("data-stage")
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
-def test_page_down_alone_goes_through_every_lesson(lab, lang):
-    t, page = Text(lang), lab.page
-    lab.open(f"lesson=1&present=1&lang={lang}")
-    for number, lesson in LESSONS.items():
-        expect(page.locator("h1")).to_have_text(f"{number}. {t(f'lesson.{number}.title')}")
-        expect(page.get_by_text(t("lessons.question_hint"))).to_be_visible()
-        expect(page.locator(".lab-answer")).to_have_count(0)
-        if lesson.variants:
-            lab.until(f"lab.runs == {len(lesson.variants)} && lab.clock == 0")
-        page.keyboard.press("PageDown")
-        expect(page.get_by_text(t("lessons.play_hint"))).to_be_visible()
-        if lesson.variants and lesson.settings.steps > 1:
-            lab.until("lab.playing === 'true'")
-        if lesson.settings.steps > 1:  # one step is over at once, and brings the answer
+def test_the_clicker_alone_goes_through_the_course_and_back_with_all_on_screen(lab, lang):
+    page = lab.open(f"page=course&present=1&lang={lang}", wait_for=".main-svg").page
+    for slide in SLIDES:
+        for beat in slide.beats:
+            arrive(lab, slide, beat)
+            if beat.stage == "play" and slide.settings.steps == 1:
+                continue  # over at once
+            if beat.stage == "play":
+                lab.until("lab.playing === 'true'")
+            else:
+                expect(page.locator("h1")).to_have_text(plain_text(slide.title, lang))
+                answered = beat.stage == "answer" and bool(slide.answer or slide.moral)
+                expect(page.locator(".lab-answer")).to_have_count(int(answered))
+                assert page.evaluate(OUTSIDE) == [], (slide.name, beat)
+            if slide.moves:
+                expect(page.locator(".lab-rates")).to_contain_text("α = ")
             page.keyboard.press("PageDown")
-        expect(page.locator(".lab-answer")).to_contain_text(t(f"lesson.{number}.moral"))
-        expect(page.locator(".lab-answer")).to_be_in_viewport(ratio=1)
-        page.keyboard.press("PageDown")
+    for slide in reversed(SLIDES):
+        for beat in (beat for beat in reversed(slide.beats) if beat.stage != "play"):
+            assert arrive(lab, slide, beat) == beat.stage
+            assert page.evaluate(OUTSIDE) == [], (slide.name, beat)
+            page.keyboard.press("PageUp")
+    assert lab.query["slide"] == SLIDES[0].name
 
 
-def test_a_lesson_reveals_its_answer_at_the_end_and_a_reload_keeps_the_place(lab):
+def test_a_slide_reveals_its_answer_at_the_end_and_a_reload_keeps_the_place(lab):
     lab.open("lesson=4")
     lab.page.get_by_role("combobox", name="Speed").select_option("4")
-    expect(lab.page.get_by_role("button", name="Play")).to_have_count(1)
     lab.button("Play (Space)").click()
-    expect(lab.page.locator(".lab-answer")).to_be_visible()
-    expect(lab.page.locator(".lab-verdict")).to_contain_text("A · Without a bias")
-    assert lab.query == {"lesson": "4", "stage": "answer"}
+    expect(lab.page.locator(".lab-answer")).to_contain_text("Without a bias")
+    assert lab.query == {"slide": "bias", "stage": "answer"}
     lab.page.reload()
     lab.until("lab.clock == 1000")
-    for _ in range(3):
-        lab.page.keyboard.press("PageUp")
+    lab.choose("Slide", "15. What does one step do?")
+    lab.button("Answer").click()
     expect(lab.page.locator(".lab-answer")).to_contain_text("from 3.2958 to 2.9128")
-    lab.button("Now with real blobs").click()
-    expect(lab.page.get_by_text("Weights at step 0")).to_be_visible()
 
 
-def test_a_lesson_offers_few_controls_and_opens_in_the_playground(lab):
+@pytest.mark.parametrize("query", ["slide=bias", "autoplay=0"])
+def test_a_link_that_asks_first_opens_at_rest(lab, query):
+    lab.open(query).settle()
+    assert (lab.clock, lab.player.get_attribute("data-playing")) == (0, "false")
+
+
+def test_a_choice_is_made_before_play_and_marked_after(lab):
+    lab.open("slide=rates")
+    choices = lab.page.locator(".lab-choices button")
+    choices.last.click()
+    expect(choices).to_have_text(["0.003", "0.3", "3"])
+    assert lab.query == {"slide": "rates"}
+    lab.page.keyboard.press("Space")
+    expect(choices.first).to_be_disabled()
+    lab.page.keyboard.press("PageDown")
+    expect(choices).to_have_text(["0.003", "✓ 0.3", "✗ 3"])
+
+
+def test_a_slide_offers_few_controls_and_opens_in_the_playground(lab):
     lab.open("lesson=5&stage=answer")
-    expect(lab.page.get_by_test_id("stSidebar").get_by_role("slider")).to_have_count(1)
+    expect(lab.page.get_by_test_id("stSlider")).to_have_count(1)
     lab.nudge("Iterations")
-    expect(lab.page.locator(".lab-answer")).to_contain_text("not the lesson’s own settings")
+    expect(lab.page.locator(".lab-question")).to_contain_text("What if")
     lab.button("Open in the playground").click()
+    lab.button("Compare").click()
     expect(lab.button("Unpin C")).to_be_visible()
     assert (lab.query["steps"], lab.query["pin1"]) == ("500", "lr=0.003")
 
@@ -76,48 +120,61 @@ def test_presenting_fills_the_screen_with_large_type(new_lab, size):
     expect(lab.slider("Classes")).to_be_visible()
 
 
-def test_every_chapter_has_formulas_something_to_move_and_the_source(lab):
-    page = lab.page
-    lab.open("chapter=1", wait_for=".lab-frame")
-    expect(page.locator(".lab-frame")).to_contain_text(re.compile(r"step [5-9]"))
-    for control, shown, source in [
-        ("Learning rate α", "step 1", "def squared_error"),
-        ("Score z₁", "0.7980", "def softmax"),
-        ("How far the true class’s score leads", "loss is 0.2014", "def cross_entropy"),
-        ("Learning rate α", "from 3.2958 to 2.56", "errors @ inputs.T"),
-        ("Batch size", "B · Mini-batch", "def shuffled_batches"),
-    ]:
-        expect(page.get_by_test_id("stCode")).to_contain_text(source)
-        lab.slider(control).press("ArrowRight")
-        expect(page.locator(".st-key-chapter")).to_contain_text(shown)
-        expect(page.locator(".katex-display").first).to_be_visible()
-        expect(page.locator(".katex-error")).to_have_count(0)
-        overflow = "all => Math.max(...all.map(one => one.scrollWidth - one.clientWidth))"
-        assert page.locator(".katex-display").evaluate_all(overflow) <= 2
-        page.keyboard.press("PageDown")
-    lab.button("Train with these formulas").click()
-    expect(page.locator(".lab-verdict")).not_to_contain_text("too ")
-    assert (lab.query["reduction"], lab.query["bias"]) == ("sum", "0")
+def test_the_focus_outlasts_presenting_and_a_change_of_language(lab):
+    lab.open("slide=bias")
+    for press, then in ("Present", "Leave"), ("Leave", "Present"), ("中文", "中文"):
+        lab.button(press).press("Enter")
+        lab.settle()
+        expect(lab.button(then)).to_be_focused()
+
+
+def test_on_the_projector_the_buttons_hide_and_the_list_jumps_anywhere(lab):
+    lab.open("slide=descent&present=1", wait_for=".main-svg")
+    expect(lab.page.get_by_test_id("stCode")).to_have_count(0)
+    expect(lab.page.locator(".lab-buttons")).to_have_css("opacity", "0")
+    lab.page.mouse.move(600, 400)
+    expect(lab.page.locator(".lab-buttons")).to_have_css("opacity", "1")
+    for playing in "true", "false":
+        lab.page.keyboard.press("Space")
+        lab.until(f"lab.playing === '{playing}' && lab.clock > 0 && lab.clock < 60")
+    lab.button("Slides").click()
+    lab.choose("Slide", "7. Softmax")
+    expect(lab.page.locator("h1")).to_have_text("Softmax")
+
+
+def test_the_code_that_runs_is_below_a_slide_and_the_next_starts_at_the_top(lab):
+    lab.open("slide=likeness&stage=answer&lang=zh", wait_for=".main-svg")
+    code = lab.page.get_by_test_id("stCode")
+    expect(code).to_contain_text("errors @ inputs.T")
+    expect(lab.page.locator(".lab-listing")).to_contain_text("梯度")
+    code.scroll_into_view_if_needed()
+    expect(lab.page.locator("h1")).not_to_be_in_viewport()
+    lab.page.keyboard.press("PageDown")
+    expect(code).to_contain_text("def finite_differences")
+    expect(lab.page.locator("h1")).to_be_in_viewport(ratio=1)
+    assert (
+        lab.page.evaluate("[...document.fonts].find((f) => /Lab Math/.test(f.family)).status")
+        == "loaded"
+    )
 
 
 def test_shifting_scores_changes_nothing_and_two_classes_give_the_sigmoid(lab):
-    lab.open("chapter=2", wait_for=".lab-table")
+    lab.open("lesson=2&stage=answer", wait_for=".lab-table")
     lab.toggle("Add 1000 to every score")
-    expect(lab.page.locator(".lab-table td:nth-child(2)").first).to_have_text("1002.0000")
     expect(lab.page.locator(".bartext").first).to_have_text("1002.0")
-    expect(lab.page.locator(".lab-table td:last-child")).to_have_text(
-        ["0.7054", "0.2595", "0.0351"]
-    )
+    expect(lab.page.locator(".lab-table td:last-child")).to_have_text(["0.705", "0.259", "0.035"])
+    lab.slider("Temperature").press("ArrowRight")
+    expect(lab.page.locator(".lab-table th").nth(1)).to_have_text("z / T")
+    expect(lab.page.locator(".bartext").first).to_have_text("1002.0")
     lab.toggle("Two classes only")
     expect(lab.page.locator(".x2title")).to_have_text("z₁ − z₂")
 
 
 @pytest.mark.parametrize(
-    ("query", "button"),
-    [("lesson=1", "Back"), ("lesson=11&stage=answer", "Next lesson"), ("chapter=5", "Next")],
+    ("query", "button"), [("page=course", "Back"), ("slide=next-word&shown=1", "Next")]
 )
 def test_there_is_no_turning_past_either_end(lab, query, button):
-    expect(lab.open(query).button(button)).to_be_disabled()
+    expect(lab.open(query, wait_for=".main-svg").button(button)).to_be_disabled()
 
 
 def test_borders_are_drawn_over_a_crowd_of_points(lab):
@@ -128,9 +185,10 @@ def test_borders_are_drawn_over_a_crowd_of_points(lab):
         assert lab.chart().locator(".lab-cover").evaluate(inked) == over
 
 
-def test_on_a_phone_the_scores_table_is_below_its_charts(new_lab):
-    lab = new_lab(viewport={"width": 390, "height": 800}).open("chapter=2", wait_for=".bartext")
-    chart, table = (
-        lab.page.locator(one).bounding_box() for one in ("[data-chart=figure]", ".lab-table")
-    )
-    assert chart["y"] + chart["height"] <= table["y"]
+def test_on_a_phone_the_answer_and_a_races_maps_are_in_view_and_no_column_is_cut(new_lab):
+    lab = new_lab(viewport=PHONE).open("slide=bias&stage=answer")
+    for part in lab.page.locator(".lab-answer"), lab.chart("map0"), lab.chart("map1"):
+        expect(part).to_be_in_viewport(ratio=0.9)
+    lab.open("slide=one-step&stage=answer", wait_for=".lab-table")
+    edges = "all => all.map((one) => one.getBoundingClientRect().right)"
+    assert max(lab.page.locator(".lab-steps table").evaluate_all(edges)) <= PHONE["width"]

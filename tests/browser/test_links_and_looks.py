@@ -108,11 +108,12 @@ def test_axe_finds_nothing_serious_in_our_markup(new_lab, scheme):
         "panel=point&point=1",
         "panel=slice",
         "lesson=7&present=1&stage=answer",
+        "slide=rates&stage=answer",
         "chapter=1",
     ):
         lab.open(query, wait_for=".lab .main-svg")
         lab.page.evaluate(AXE.read_text(encoding="utf-8"))
-        found = lab.page.evaluate("axe.run('.lab, .lab-say, .lab-table, .lab-heading')")
+        found = lab.page.evaluate("axe.run('.lab-sheet, .lab-say, .st-key-bar .stButtonGroup')")
         assert found["passes"]
         serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []

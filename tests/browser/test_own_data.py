@@ -64,7 +64,7 @@ def test_an_upload_trains_and_survives_pages_and_languages_but_reaches_no_one(up
     lab.upload("marks.csv", table())
     expect(lab.page.get_by_text("marks.csv: 30 rows, 3 columns")).to_be_visible()
     expect(lab.chart().locator(".xtitle")).to_have_text("length")
-    for name in "Lessons", "Derivation", "中文", "实验台":
+    for name in "Course", "中文", "实验台":
         lab.button(name).click()
         expect(lab.button(name)).to_be_checked()
     expect(lab.chart().locator(".xtitle")).to_have_text("length")

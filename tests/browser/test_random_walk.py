@@ -14,14 +14,13 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from softmax_core.runs import Run
 from softmax_core.tables import TableError
-from softmax_lab.course.lessons import LESSONS
 from softmax_lab.data.sources import Refusal, load_data
 from softmax_lab.data.tables import Upload
 from softmax_lab.scene.by_hand import can_be_held
 from softmax_lab.scene.panels import PANELS
 from softmax_lab.scene.request import admitted
 from softmax_lab.settings import FIELDS
-from softmax_lab.settings.link import read_link
+from softmax_lab.settings.link import read_link, slide_of
 from softmax_lab.text import Text
 from softmax_lab.text.notation import exact
 
@@ -38,6 +37,7 @@ SIDEBAR = "[data-testid=stSidebar]"
 SCREEN = """() => {
     const all = (selector) => [...document.querySelectorAll(selector)];
     const lab = document.querySelector(".lab:not([hidden])");
+    const sheet = document.querySelector(".lab-sheet")?.dataset;
     const inView = (chart) => {
         const box = chart.querySelector(".nsewdrag")?.getBoundingClientRect();
         const inside = ({ x, y, width }) =>
@@ -47,6 +47,7 @@ SCREEN = """() => {
     };
     return {
         faults: all("[data-testid=stException], .lab-words .lab-notice").map((e) => e.textContent),
+        slide: sheet && [sheet.slide, sheet.slide ? sheet.stage : null],
         lang: document.documentElement.lang,
         player: lab && { ...lab.dataset },
         inView: all(".lab:not([hidden]) .lab-map .lab-chart").map(inView),
@@ -125,7 +126,7 @@ class Walker:
 
     def player_button(self):
         return self.click(
-            ".lab :is(.lab-words, .lab-buttons, .lab-options, .lab-panel) button:enabled"
+            ":is(.lab-choices, .lab-words, .lab-buttons, .lab-options, .lab-panel) button:enabled"
         )
 
     def key(self):
@@ -159,7 +160,7 @@ class Walker:
         self.click_chart()
 
     def send_file(self):
-        if not self.page.locator("input[type=file]").count():
+        if "slide" in self.lab.query or not self.page.locator("input[type=file]").count():
             return self.lab.open("data=upload", wait_for=".lab-say") and None
         file = self.dice.choice(FILES)
         self.lab.upload(file.name, file.content)
@@ -197,12 +198,14 @@ class Walker:
             assert dict(screen["menus"]).get(t(f"control.{name}"), expected) == expected
         if not view.present:
             assert t(f"page.{view.page}") in screen["chosen"]
-        if view.page != "derivation":
+        slide = slide_of(view, None)
+        assert screen["slide"] in ([slide.name, view.stage] if slide else ["", None], None)
+        if not slide or slide.variants:
             self.check_runs(screen, settings, view, t)
 
     def check_runs(self, screen, settings, view, t):
-        if view.page == "lessons":
-            wanted = LESSONS[view.lesson].runs(settings)
+        if slide := slide_of(view, None):
+            wanted = slide.runs(settings, view)
         else:
             pins = [] if screen["drawing"] else view.pins
             wanted = list(dict.fromkeys([*pins, settings]))[:4]
@@ -251,6 +254,8 @@ STARTS = [
     "lr=3&panel=weights",
     "data=penguins&panel=point",
     "data=digits&steps=50",
+    "slide=rates",
+    "slide=by-hand&present=1",
     "data=wine&features=all&panel=errors",
 ]
 

@@ -30,7 +30,7 @@ def test_the_web_page_plays_scrubs_and_hovers_from_disk(lab, new_lab, tmp_path):
     expect(saved.chart().locator(".lab-tip")).to_contain_text("P(y=4)")
 
 
-def test_a_lessons_web_page_has_its_race_and_its_words(lab, new_lab, tmp_path):
+def test_a_slides_web_page_has_its_race_and_its_words(lab, new_lab, tmp_path):
     lab.open("lesson=9&lang=zh&stage=answer")
     answer = lab.page.locator(".lab-answer").inner_text()
     file = shutil.copy(lab.export("网页", "导出"), tmp_path / "lesson.html")

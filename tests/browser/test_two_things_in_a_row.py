@@ -125,7 +125,7 @@ def test_back_in_the_instant_of_a_click_leaves_screen_and_url_agreeing(lab):
             expect(lab.button("Compare")).not_to_be_checked()
 
 
-def test_back_to_a_lessons_question_rewinds_its_run(lab):
+def test_back_to_a_slides_question_rewinds_its_run(lab):
     lab.open("lesson=4")
     for stage in "play", "answer":
         lab.page.keyboard.press("PageDown")
@@ -136,11 +136,11 @@ def test_back_to_a_lessons_question_rewinds_its_run(lab):
     expect(lab.page.locator(".lab-answer")).to_have_count(0)
 
 
-def test_the_lesson_and_the_playground_both_outlast_a_reload(lab):
+def test_the_slide_and_the_playground_both_outlast_a_reload(lab):
     lab.open("classes=5")
-    lab.button("Lessons").click()
-    lab.choose("Lesson", "4. What is the bias for?")
-    for page, shown in ("Playground", "P(y=5)"), ("Lessons", "4. What is the bias for?"):
+    lab.button("Course").click()
+    lab.choose("Slide", "4. Why not regress on the labels?")
+    for page, shown in ("Playground", "P(y=5)"), ("Course", "Why not regress on the labels?"):
         lab.settle()
         lab.page.reload()
         lab.button(page).click()

@@ -9,8 +9,8 @@ export class Arrows {
   /** Pixels for each unit of weight, across and up. @type {number[]} */
   #units;
 
-  /** @param {Area} area @param {import("./run.js").Run} run @param {Numbers} held weights to make room for */
-  constructor(area, run, held = []) {
+  /** @param {Area} area @param {import("./run.js").Run} run @param {Numbers} [held] weights to make room for, if there is a hand */
+  constructor(area, run, held) {
     const { powers, scale } = run.scene.model;
     const twoFeatures = powers.some(([, up]) => up > 0);
     this.terms = powers.length;
@@ -22,8 +22,11 @@ export class Arrows {
     const side = Math.min(area.width, area.height);
     // Even beside a run that barely moves, a hand can make scores differ by a few across the map.
     const perPixel =
-      Math.max(this.longest(run.weights) / REACH.run, this.longest(held) / REACH.hand, 10 / side) /
-      side;
+      Math.max(
+        this.longest(run.weights) / REACH.run,
+        this.longest(held ?? []) / REACH.hand,
+        held ? 10 / side : 1e-300,
+      ) / side;
     this.#units = units.map((unit) => unit / perPixel);
   }
 

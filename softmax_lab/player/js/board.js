@@ -127,7 +127,10 @@ export class Board {
     this.panel?.paint();
     if (runs.length < 2) return;
     this.#maps.forEach(({ numbers }, i) =>
-      write(numbers, runs[i].caption(moment.clock, scene.text, !scene.panel)),
+      write(
+        numbers,
+        runs[i].caption(moment.clock, scene.text, !scene.panel && this.maps[i].width > 250),
+      ),
     );
   }
 }

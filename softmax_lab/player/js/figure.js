@@ -2,7 +2,7 @@ import { clipTo, toPixels } from "./area.js";
 import { Chart } from "./chart.js";
 import { margins } from "./theme.js";
 
-/** A chapter's two charts, side by side. If it has frames, the timeline's step picks one. */
+/** A slide's special figure: charts, side by side. If it has frames, the timeline's step picks one. */
 export class FigureChart extends Chart {
   /** @override */
   zooms = false;
@@ -15,7 +15,7 @@ export class FigureChart extends Chart {
   }
 
   get #source() {
-    return /** @type {ChapterFigure} */ (this.player.scene.figure);
+    return /** @type {SpecialFigure} */ (this.player.scene.figure);
   }
 
   /** @override */
@@ -26,10 +26,14 @@ export class FigureChart extends Chart {
   /** @override */
   figure() {
     const [data, layout] = structuredClone([this.#source.data, this.#source.layout]);
-    const { l, r } = margins(this.player.theme);
-    const gap = (l + r) / (this.width - l - r);
-    layout.xaxis.domain = [0, (1 - gap) / 2];
-    layout.xaxis2.domain = [(1 + gap) / 2, 1];
+    const { theme } = this.player;
+    const { l, r } = margins(theme);
+    if (this.#source.tight) layout.margin = { l: 2 * theme.size };
+    const count = Object.keys(layout).filter((key) => key.startsWith("xaxis")).length;
+    const gap = (this.#source.tight ? theme.size : l + r) / (this.width - l - r);
+    const width = (1 + gap) / count;
+    for (let i = 0; i < count; i++)
+      layout[`xaxis${i ? i + 1 : ""}`].domain = [i * width, Math.min(1, (i + 1) * width - gap)];
     return { data, layout };
   }
 

@@ -23,13 +23,9 @@ export class Footer {
   }
 
   update() {
-    const { scene, started, ended, listened } = this.player;
-    const { page, progress, hint, remedy } = scene.words;
-    let { answer, verdict } = scene.words;
-    if (page === "playground" && !started) verdict = scene.text.waiting;
-    // With no host to turn the page, a lesson's answer waits for the end of its run.
-    if (page === "lessons" && !listened && !ended) answer = verdict = "";
-    this.#say({ answer, verdict, hint });
+    const { scene, started, listened } = this.player;
+    const { page, progress, hint, remedy, verdict } = scene.words;
+    this.#say({ verdict: page === "playground" && !started ? scene.text.waiting : verdict, hint });
 
     this.root.dataset.page = page;
     this.#progress.hidden = !progress;

@@ -49,7 +49,10 @@ export class MapChart extends RunChart {
 
   get arrows() {
     const { panel } = this.player.scene;
-    const held = panel?.kind === "weights" && panel.run === this.index ? panel.hand?.weights : [];
+    const held =
+      panel?.kind === "weights" && panel.run === this.index
+        ? (panel.hand?.weights ?? [])
+        : undefined;
     const key = JSON.stringify([this.area(), held]);
     if (this.#arrows?.key !== key || this.#arrows.run !== this.run)
       this.#arrows = { key, run: this.run, arrows: new Arrows(this.area(), this.run, held) };

@@ -8,6 +8,7 @@ import { Keys } from "./keys.js";
 import { library } from "./library.js";
 import { download, film, picture } from "./pictures.js";
 import { Run } from "./run.js";
+import { Sheet } from "./slide.js";
 import { themeOf } from "./theme.js";
 import { restingAt, Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
@@ -15,6 +16,7 @@ import { Transport } from "./transport.js";
 const LATE = 0.03; // seconds between frames
 const PATIENCE = 6; // late frames, less those on time since
 const HOLD = 250; // milliseconds, at most
+const IDLE = 2500; // milliseconds
 const SETTLE = 80; // milliseconds without a further step before the host is told
 
 export class Player {
@@ -33,6 +35,7 @@ export class Player {
   #lateFrames = 0;
   #heldUntil = 0;
   #settling = 0;
+  #resting = 0;
   #filming = false;
   #notify;
 
@@ -51,7 +54,10 @@ export class Player {
     const parts = [this.#headline, this.transport.root, this.board.root, this.footer.root];
     this.root = element("div", "lab", ...parts, this.#progress, this.#status);
     this.#status.role = "status";
-    parent.append(this.root);
+    this.sheet = new Sheet(this);
+    this.sheet.picture.append(this.root);
+    parent.append(this.sheet.root);
+    for (const type of ["pointermove", "pointerdown"]) addEventListener(type, () => this.#wake());
     this.theme = themeOf(this.root);
     new ResizeObserver(() => this.refresh()).observe(this.root);
     this.show(scene, true);
@@ -80,8 +86,10 @@ export class Player {
     this.root.classList.toggle("lab-drawing", scene.drawing);
     Object.assign(this.root.dataset, { runs: scene.runs.length, panel: scene.panel?.kind ?? "" });
     this.#headline.replaceChildren(...headline(scene));
+    this.sheet.update();
     this.board.update();
     this.transport.update();
+    this.#wake(this.root.classList.contains("lab-idle") && scene.presenting);
     this.footer.update();
     this.refresh();
   }
@@ -203,7 +211,18 @@ export class Player {
     this.started ||= playing || clock > 0;
     this.ended ||= atEnd;
     this.footer.update();
+    this.sheet.update();
     this.repaint();
+  }
+
+  /** On the projector, a slide's buttons hide while the pointer rests. */
+  #wake(idle = false) {
+    clearTimeout(this.#resting);
+    this.root.classList.toggle(
+      "lab-idle",
+      idle && this.scene.presenting && Boolean(this.scene.slide),
+    );
+    if (!idle) this.#resting = setTimeout(() => this.#wake(true), IDLE);
   }
 
   #reportSoon() {
@@ -215,7 +234,8 @@ export class Player {
   report() {
     const { playing, clock, atEnd } = this.timeline;
     const steps = this.runs.map((run) => run.steps[run.snapshot(clock)]);
-    if (steps.length) this.tell(playing ? "play" : "pause", { clock, atEnd, steps });
+    if (steps.length || this.scene.figure?.frames)
+      this.tell(playing ? "play" : "pause", { clock, atEnd, steps });
   }
 
   /** An event is about the present runs, unless its details say otherwise. @param {string} type */

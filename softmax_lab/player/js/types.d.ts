@@ -53,8 +53,9 @@ type RunHistory = {
 type Pace = { stops: Packed; frames: Packed; seconds: Packed; calm: boolean; computing: boolean };
 
 type Strokes = { subplot: number; colour: string; lines: number[][][] };
-type ChapterFigure = Figure & {
+type SpecialFigure = Figure & {
   summary: string;
+  tight?: boolean; // its axes need little room
   frames?: { caption: string; strokes: Strokes[] }[];
 };
 
@@ -103,10 +104,33 @@ type ErrorsPanelScene = PanelScene & { kind: "errors"; counts: Packed; recall: P
 
 type PadPanelScene = PanelScene & { kind: "pad"; sketch: number[] };
 
+/** Text, and MathML as a tag with its attributes and children. */
+type Markup = (string | [string, Texts, Markup])[];
+type WorkedTable = {
+  sentence: string;
+  header: string[];
+  rows: string[][];
+  classes: number[];
+  late: boolean;
+};
+type SlideScene = {
+  name: string;
+  title: Markup;
+  rates: string;
+  question: Markup;
+  choices: Markup[];
+  right: number;
+  formulas: { words: Markup; tree: Markup[number] }[];
+  shown: number;
+  tables: WorkedTable[];
+  answers: boolean;
+  answer: Markup;
+  stage: "question" | "play" | "answer";
+};
+
 type Words = {
   page: string;
   progress?: { share: number; text: string };
-  answer?: string;
   verdict?: string;
   hint?: string;
   remedy?: { label: string; run: number; link: string };
@@ -120,6 +144,7 @@ type Scene = {
   cue: Cue;
   drawing: boolean;
   by: "steps" | "passes";
+  presenting: boolean;
   decimals: number;
   colours: string[];
   text: Texts;
@@ -128,7 +153,7 @@ type Scene = {
   measure: string;
   heatmaps: Figure | null;
   arrows: boolean;
-  figure: ChapterFigure | null;
+  figure: SpecialFigure | null;
   // These grow from slice to slice:
   histories: RunHistory[];
   pace: Pace;
@@ -142,6 +167,7 @@ type Scene = {
     | PadPanelScene
     | (PanelScene & { kind: "weight_pictures" })
     | null;
+  slide: SlideScene | null;
   words: Words;
 };
 

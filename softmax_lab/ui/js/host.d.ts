@@ -11,9 +11,9 @@ type Page = {
   awaited: number; // the serial of the latest work that has been ordered
   heard: number; // and that of our latest event that Python has seen
   link: string | null; // null: the URL is right as it is
-  upload: string | null; // brings the visitor's file back after an absence
+  secrets: Record<string, string | null>; // bring the visitor's files back after an absence
   lang: string;
-  turns: boolean; // whether PageDown and PageUp turn the page
+  slide: string | null; // in the course, where PageDown and PageUp turn the page
   follows: boolean; // whether Python wants to hear of playing and pausing
 };
 

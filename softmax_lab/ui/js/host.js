@@ -12,7 +12,7 @@ import { Player } from "./player.js";
 import { showWaiting } from "./waiting.js";
 
 const RETRY = 1000; // milliseconds
-const UPLOAD = "softmax-lab upload";
+const SECRETS = "softmax-lab secrets";
 
 const outbox = new Outbox();
 /** @type {Page | undefined} */
@@ -35,12 +35,16 @@ export function tellPage(component, base, selectors) {
   outbox.heard(page.heard);
   document.documentElement.lang = page.lang;
   if (!before) listen(selectors);
-  if (page.upload) sessionStorage.setItem(UPLOAD, page.upload);
+  const held = Object.fromEntries(Object.entries(page.secrets).filter(([, secret]) => secret));
+  if (Object.keys(held).length)
+    sessionStorage.setItem(SECRETS, JSON.stringify({ ...secrets(), ...held }));
+  if (before && page.slide !== before.slide)
+    document.querySelector(selectors.main)?.scrollIntoView();
   if (page.token !== before?.token) {
-    // A new session knows neither the file nor, after a restart, the present URL.
+    // A new session knows neither the visitor's files nor, after a restart, the present URL.
     socket?.close();
     [socket, received] = [undefined, 0];
-    if (before || sessionStorage.getItem(UPLOAD)) reportUrl();
+    if (before || sessionStorage.getItem(SECRETS)) reportUrl();
   }
   if (outbox.holds("open")) return;
   if (page.link !== null && page.link !== location.search.slice(1))
@@ -52,14 +56,15 @@ export function tellPage(component, base, selectors) {
 /** @param {Component} component */
 export function placePlayer({ parentElement }) {
   place = parentElement;
-  if (player && player.root.parentElement !== place) place.append(player.root);
+  if (player && player.sheet.root.parentElement !== place) place.append(player.sheet.root);
   if (player) player.refresh();
   else show();
 }
 
+const secrets = () => JSON.parse(sessionStorage.getItem(SECRETS) ?? "{}");
+
 function reportUrl() {
-  const upload = sessionStorage.getItem(UPLOAD) ?? "";
-  outbox.send({ type: "open", query: location.search.slice(1), upload });
+  outbox.send({ type: "open", query: location.search.slice(1), secrets: secrets() });
 }
 
 /** @param {string} base @param {string} token */
@@ -112,7 +117,7 @@ function notify(event) {
 /** @param {KeyboardEvent} event */
 function turn(event) {
   const by = { PageDown: 1, PageUp: -1 }[event.key];
-  if (!by || !page?.turns || event.ctrlKey || event.metaKey) return;
+  if (!by || !page?.slide || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   event.stopPropagation(); // or a slider with the focus would move too
   if (!event.repeat) outbox.send({ type: "turn", by });

@@ -18,7 +18,7 @@ export function showWaiting(slider, busy) {
   function awaitAnswer(event) {
     const key = event instanceof KeyboardEvent ? event.key : "Enter";
     const target = event.target instanceof Element ? event.target : document.body;
-    const control = target.closest(`${CONTROLS}, ${slider}`) && !target.closest(".lab");
+    const control = target.closest(`${CONTROLS}, ${slider}`) && !target.closest(".lab-sheet");
     if (!KEYS.test(key) || !(control || target.closest(CHARTS) || key.startsWith("Page"))) return;
     startsBy = event.timeStamp + (target.closest("[role=option]") ? MENU_CLOSING : PATIENCE);
     if (bar.isConnected) return;

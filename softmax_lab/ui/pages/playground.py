@@ -6,6 +6,7 @@ from softmax_lab.scene.panels import panels_for
 from softmax_lab.ui.markup import say
 from softmax_lab.ui.panels.compare import runs_to_show, show_compare
 from softmax_lab.ui.panels.export_panel import show_export_menu
+from softmax_lab.ui.panels.own_course import show_slide_maker
 from softmax_lab.ui.panels.own_data import show_preview, show_refused_file
 from softmax_lab.ui.panels.sidebar import show_sidebar
 from softmax_lab.ui.session import Session
@@ -40,6 +41,8 @@ def show_playground(session: Session) -> None:
             )
             st.space("stretch")
             switch(session, "test")
+            if not view.present and session.settings.data != "upload":
+                show_slide_maker(session)
             show_export_menu(session)
     with st.container(key="drawer"):
         if panel == "compare":

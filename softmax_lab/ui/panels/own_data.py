@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from softmax_core.tables import ENCODINGS, FILE_TYPES, TableError
 from softmax_lab.data.sources import Refusal, load_data
@@ -18,7 +17,7 @@ from softmax_lab.ui import uploads
 from softmax_lab.ui.markup import reason, say, show_table, strong
 from softmax_lab.ui.panels.columns import MOST_NAMED, show_columns
 from softmax_lab.ui.session import Session
-from softmax_lab.ui.widgets import button, control, menu, switch
+from softmax_lab.ui.widgets import button, control, file_input, menu, switch
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 30
 
@@ -34,12 +33,8 @@ def show_table_controls(session: Session) -> None:
 
 
 def _show_file(session: Session) -> None:
-    """Streamlit's uploader is emptied after each file, and we name the one that is in use."""
     t, upload, settings = session.t, session.upload, session.settings
-    key = f"file-{st.session_state.setdefault('files', 0)}"
-    st.file_uploader(
-        t("table.upload"), FILE_TYPES, key=key, on_change=partial(_receive, session, key)
-    )
+    file_input(t("table.upload"), FILE_TYPES, partial(_receive, session))
     if not (upload and upload.suits(settings)):
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -57,14 +52,10 @@ def _show_file(session: Session) -> None:
     switch(session, "header", found["header"])
 
 
-def _receive(session: Session, key: str) -> None:
+def _receive(session: Session, name: str, content: bytes) -> None:
     """A file that cannot be used changes nothing: the data in use stays."""
-    file, context, settings = st.session_state[key], get_script_run_ctx(), session.settings
-    if not (context and hasattr(file, "name")):  # else it is one that we have taken already
-        return
-    uploads.admit(upload := Upload(file.name, file.getvalue()))
-    st.session_state.files += 1
-    context.uploaded_file_mgr.remove_session_files(context.session_id)  # or it keeps a copy
+    uploads.admit(upload := Upload(name, content))
+    settings = session.settings
     attempts = [settings.without(*TABLE_CHOICES)]
     if not (session.upload and session.upload.suits(settings)):
         # A link is waiting for a file. Its columns may suit another one too, but not its edits.

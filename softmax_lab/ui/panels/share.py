@@ -16,7 +16,7 @@ from softmax_lab.ui.session import Session
 
 def show_share(session: Session) -> None:
     t, url = session.t, (st.context.url or "").rstrip("/") + "/"
-    if session.settings.data == "upload":
+    if session.settings.data == "upload" or (session.slide and session.view.own):
         say(t("share.needs_file"), "notice")
     if urlsplit(url).hostname in room.LOOPBACK:
         if not room.is_open():
@@ -28,7 +28,8 @@ def show_share(session: Session) -> None:
             say(t("share.use_address"), "notice")
 
     # The class gets the controls, and nothing of what the teacher has put aside.
-    query = write_link(session.settings, replace(session.view, present=False, playground=""))
+    view = replace(session.view, present=False, playground="")
+    query = write_link(session.settings, view, session.own_course)
     link = f"{url}?{query}" if query else url
     try:
         code = segno.make_qr(link).svg_data_uri(light="white", omitsize=True)

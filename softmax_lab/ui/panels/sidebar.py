@@ -74,7 +74,7 @@ def _harder_data(session: Session) -> None:
 
 def _model(session: Session) -> None:
     switch(session, "bias")
-    switch(session, "standardise", session.settings.recipe.standardise)
+    switch(session, "standardise")
     if session.is_wide:
         slider(session, "l2")
     else:

@@ -1,34 +1,50 @@
-"""The figures of the derivation's chapters, which have no runs."""
+"""The special figures of slides that have no runs."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from softmax_core.model import Floats, softmax
 from softmax_lab.course.worked_examples import noisy_line, two_class_curve
+from softmax_lab.scene import diagrams
 from softmax_lab.scene.pacing import SAFE_RATE, timeline
+from softmax_lab.scene.request import Request
 from softmax_lab.scene.style import COLOURS, RUN_COLOURS, Figure, Scene, axis, packed
 from softmax_lab.settings import SHIFT, View
 from softmax_lab.text import Text
 from softmax_lab.text.notation import number, percent
 
 LINE_STEPS = 60
+DIAGRAMS = {
+    "errors": diagrams.points_figure,
+    "pull": diagrams.pull_figure,
+    "pulls": diagrams.pulls_figure,
+    "nudging": diagrams.pulls_figure,
+    "network": diagrams.network_figure,
+}
 LINE, MARK = RUN_COLOURS[:2]
 RIGHT = {"anchor": "y2"}  # each figure has two charts, which figure.js sets side by side
 SECOND = {"xaxis": "x2", "yaxis": "y2"}
 
 
-def figure_parts(view: View) -> Scene:
-    t, place = Text(view.lang), (view.page, view.lesson if view.page == "lessons" else view.chapter)
+def figure_parts(request: Request) -> Scene:
+    view, slide, t = request.view, request.slide, Text(request.view.lang)
     figure, steps, calm = None, np.zeros(1), True
-    if place == ("derivation", 1):
-        figure, calm = line_fit_figure(view.line_lr, t)
-        steps = np.arange(LINE_STEPS + 1.0)
-    elif place in [("derivation", 2), ("lessons", 2)]:
-        hidden = view.page == "lessons" and view.stage == "question"
-        figure = probabilities_figure(view, hidden, t)
-    elif place == ("derivation", 3):
-        figure = loss_figure(view.margin, t)
+    match slide.figure if slide else "":
+        case "line_fit":
+            figure, calm = line_fit_figure(view.line_lr, t)
+            steps = np.arange(LINE_STEPS + 1.0)
+        case "scores":
+            asking = bool(slide and slide.question and view.stage == "question")
+            figure = probabilities_figure(view, ["1", "2", "3"], asking, t)
+        case "next_word":
+            words = [t(f"figure.word_{n}") for n in (1, 2, 3)]
+            figure = probabilities_figure(replace(view, two_classes=False), words, False, t)
+        case "loss":
+            figure = loss_figure(view.margin, t)
+        case name if name in DIAGRAMS:
+            figure = DIAGRAMS[name](t)
     seconds = steps / (8 if calm else SAFE_RATE)
     return {"figure": figure, "pace": timeline(steps, steps, seconds, calm)}
 
@@ -59,13 +75,13 @@ def line_fit_figure(learning_rate: float, t: Text) -> tuple[Figure, bool]:
 
     def caption(step: int) -> str:
         w, b = (number(value, 3) for value in trail[step])
-        return t("chapter.1.frame", step=step, w=w, b=b, loss=number(path[step].loss, 2))
+        return t("figure.frame", step=step, w=w, b=b, loss=number(path[step].loss, 2))
 
     ellipses = (fit.contour(0.25 * 2.5**k) for k in range(9))
     thin = {"line": {"color": "#888", "width": 1}}
     contours = [_trace(w, b, "lines", "#888", **SECOND) | thin for w, b in ellipses]
     figure = _figure(
-        f"{t('chapter.1.summary')} {caption(len(path) - 1)}",
+        f"{t('figure.line_fit')} {caption(len(path) - 1)}",
         [_trace(fit.x, fit.y, "markers", COLOURS[0]), *contours],
         xaxis=axis("x", range=[-0.2, 3.2]),
         yaxis=axis("y", range=[-0.5, 7.5]),
@@ -77,18 +93,18 @@ def line_fit_figure(learning_rate: float, t: Text) -> tuple[Figure, bool]:
     return figure | {"frames": frames}, not overshoots
 
 
-def probabilities_figure(view: View, hidden: bool, t: Text) -> Figure:
+def probabilities_figure(view: View, names: list[str], hidden: bool, t: Text) -> Figure:
     """Scores on the left; on the right their probabilities, or with two classes the sigmoid."""
     scores, shift = np.array(view.scores), SHIFT * view.shift
     probabilities = np.empty(0) if hidden else softmax((scores + shift) / view.temperature)
-    names = [str(k + 1) for k in range(len(scores))]
+    names = names[: len(scores)]
 
     def bars(heights: Floats, decimals: int, base: float, **options: str) -> dict[str, Any]:
         labels = [f"{base + height:.{decimals}f}".replace("-", "−") for height in heights]
         look = {"marker": {"color": COLOURS[: len(names)]}, "textposition": "outside", "base": base}
         return {"type": "bar", "x": names, "y": heights.tolist(), "text": labels, **look, **options}
 
-    classes = axis(t("point.class"), type="category")
+    classes = axis(t("point.class") if names[0] == "1" else "", type="category")
     reach = 1.25 * max(4, np.abs(scores).max())
     traces, across = [bars(scores, 1, shift)], classes
     if len(probabilities) == 2:
@@ -101,7 +117,7 @@ def probabilities_figure(view: View, hidden: bool, t: Text) -> Figure:
     else:
         traces.append(bars(probabilities, 3, 0, **SECOND))
     return _figure(
-        f"{t('chapter.2.summary')} {', '.join(map(percent, probabilities))}",
+        f"{t('figure.scores')} {', '.join(map(percent, probabilities))}",
         traces,
         xaxis=classes,
         yaxis=axis(
@@ -118,26 +134,26 @@ def probabilities_figure(view: View, hidden: bool, t: Text) -> Figure:
     )
 
 
-def loss_reading(margin: float, t: Text) -> str:
-    (probability,), (loss,) = two_class_curve(np.array([margin]))
-    return t("chapter.3.reading", probability=number(probability), loss=number(loss))
-
-
 def loss_figure(margin: float, t: Text) -> Figure:
     """One sample's loss, against the true class's probability and against its lead."""
     margins = np.append(np.linspace(-8.5, 8.5, 300), margin)
     probabilities, losses = two_class_curve(margins)
+    label: dict[str, Any] = {
+        "text": [number(losses[-1], 2)],
+        "textposition": "top right",
+        "cliponaxis": False,
+    }
     traces = []
     for x, axes in (probabilities, {}), (margins, SECOND):
         traces += [
             _trace(x[:-1], losses[:-1], "lines", LINE, **axes),
-            _trace(x[-1:], losses[-1:], "markers", MARK, size=16, **axes),
+            _trace(x[-1:], losses[-1:], "markers+text", MARK, size=16, **label, **axes),
         ]
     return _figure(
-        loss_reading(margin, t),
+        t("figure.reading", probability=number(probabilities[-1]), loss=number(losses[-1])),
         traces,
-        xaxis=axis(t("chapter.3.probability"), range=[-0.04, 1.04]),
+        xaxis=axis(t("figure.probability"), range=[-0.04, 1.04]),
         yaxis=axis("−log P", range=[-0.3, 8.6]),
-        xaxis2=axis(t("chapter.3.lead"), **RIGHT),
+        xaxis2=axis(t("figure.lead"), **RIGHT),
         yaxis2={"range": [-0.3, 8.6], "anchor": "x2"},
     )
