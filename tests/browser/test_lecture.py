@@ -67,7 +67,9 @@ def test_a_slide_reveals_its_answer_at_the_end_and_a_reload_keeps_the_place(lab)
     assert lab.query == {"slide": "bias", "stage": "answer"}
     lab.page.reload()
     lab.until("lab.clock == 1000")
-    lab.choose("Slide", "15. What does one step do?")
+    lab.page.get_by_role("combobox", name="Slide").fill("one step")
+    lab.page.get_by_role("option", name="15. What does one step do?").click()
+    expect(lab.page.locator("h1")).to_have_text("What does one step do?")
     lab.button("Answer").click()
     expect(lab.page.locator(".lab-answer")).to_contain_text("from 3.2958 to 2.9128")
 

@@ -34,6 +34,8 @@ def test_a_courses_words_stay_text(lab):
     lab.open("slide=bias").unfold("Your own course")
     lab.upload("mine.toml", f"version = 1\n[[slide]]\n{words}{formula}".encode())
     expect(lab.page.locator("h1")).to_have_text(MARKUP)
+    lab.button("Next").click()
+    expect(lab.page.locator("mtext")).to_be_visible()
     lab.button("Answer").click()
     expect(lab.page.locator(".lab-answer")).to_have_text(MARKUP)
     expect(lab.page.locator("img[src*=example], .lab-sheet strong")).to_have_count(0)

@@ -46,14 +46,15 @@ def show_slide_maker(session: Session) -> None:
     if not maker.open:
         return
     with maker:
+        with st.container(horizontal=True):  # above the form, whose button then holds still
+            _show_outcome(session)
+            if session.own_course:
+                button(session, "course.see", partial(_show_own, session, True))
         with st.form("slide-words", border=False):
             for name in WORDS:
                 st.text_input(t(f"course.{name}"), key=f"slide-{name}", max_chars=LONGEST_TEXT)
             say(t("course.measures"), "hint")
             st.form_submit_button(t("course.collect"), on_click=partial(_add, session))
-        _show_outcome(session)
-        if session.own_course:
-            button(session, "course.see", partial(_show_own, session, True))
 
 
 def _add(session: Session) -> None:
