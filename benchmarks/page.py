@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from statistics import median
 from typing import Any
 
@@ -19,6 +19,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.harness import NO_BROWSER, Lab, find_browser, serve, streamlit
 from benchmarks.report import row, table
 from benchmarks.tables import measurements, pictures_csv
+from softmax_lab.course.reading import built_in_course
 
 RACE = "spread=1.2&lr=3&pin1=lr%3D0.003&pin2=lr%3D0.3"
 PLAYS = {
@@ -214,6 +215,20 @@ def time_answers(browser: Browser, url: str) -> None:
         row("the loss under a dragged arrow (median of 7)", f"{median(times):.0f}", "", "")
 
 
+def time_course(browser: Browser, url: str) -> None:
+    """On a server that has not shown the course yet."""
+    times = []
+    with window(browser, url) as lab:
+        slides = [slide for slide in built_in_course().slides if not slide.skipped]
+        for before, slide in pairwise(slides):
+            lab.open(f"slide={before.name}&stage=answer&present=1", wait_for=".lab .main-svg")
+            arrived = f"$('.lab-sheet').dataset.slide === '{slide.name}'"
+            times.append(answer_time(lab, partial(lab.page.keyboard.press, "PageDown"), arrived))
+    print(
+        f"\nFrom PageDown to the next slide: median {median(times):.0f} ms, most {max(times):.0f}."
+    )
+
+
 def time_uploads(browser: Browser, url: str) -> None:
     table("From choosing a file to its first frame", ["", "ms", "frames a second meanwhile"])
     measurements(100_000).to_csv(trees := io.BytesIO(), index=False)
@@ -258,5 +273,7 @@ def main() -> None:
         raise SystemExit(NO_BROWSER)
     with sync_playwright() as playwright, serve() as server:
         browser = playwright.chromium.launch(executable_path=path)
-        for measure in time_opening, time_frames, time_answers, time_uploads, time_waiting_bar:
+        for measure in (
+            time_opening, time_frames, time_answers, time_course, time_uploads, time_waiting_bar,
+        ):  # fmt: skip
             measure(browser, server.url)

@@ -67,14 +67,15 @@ def _show_bar(session: Session) -> None:
         if not view.present:
             labels = {page: t(f"page.{page}") for page in PAGES}
             segments(session, "page", view.page, labels, session.open_page, required=True)
-            if session.slide:
-                show_turning(session)
         st.space("stretch")
         if not view.present:
             speak = lambda lang: session.look(lang=lang)  # noqa: E731
             segments(session, "lang", view.lang, LANGUAGES, speak, required=True)
         elif session.slide:
             _show_popover(session, "slides", "list", show_slide_list)
+    with st.container(horizontal=True, width="content"):  # even empty, so that the focus stays
+        if session.slide and not view.present:
+            show_turning(session)
     _show_popover(session, "share", "qr_code_2", show_share)
     name, icon = ("leave", "close") if view.present else ("enter", "slideshow")
     flip, label = partial(session.look, present=not view.present), t(f"present.{name}")
