@@ -30,7 +30,7 @@ function tooNew(...objects) {
 const processor = {
   preprocess(text) {
     const style = text
-      .replace(/^[^]*<style>|<\/style>[^]*$|\$style/g, (html) => html.replace(/./g, ""))
+      .replace(/^[^]*<style>|<\/style>[^]*$|\$style|\$font/g, (html) => html.replace(/./g, ""))
       .replaceAll(":--", ".--")
       .replace(/(?<=[\s{;])--[\w-]+:/g, "color:"); // or the parser skips a variable's value
     return [{ text: style, filename: "only.style" }];
@@ -49,7 +49,9 @@ export default [
       ],
       "no-restricted-properties": [
         "error",
-        ...tooNew(...owners).map((property) => ({ property, message })),
+        ...tooNew(...owners)
+          .filter((property) => property !== "move") // the panels' own
+          .map((property) => ({ property, message })),
         ...tooNew(api.Navigator).map((property) => ({ object: "navigator", property, message })),
       ],
     },
