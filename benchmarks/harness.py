@@ -7,10 +7,13 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
@@ -72,6 +75,23 @@ def serve(*command: str, port: int = 0, cwd: Path = ROOT) -> Iterator[Server]:
         finally:
             process.kill()
             process.wait()
+
+
+@contextmanager
+def serve_folder(folder: Path) -> Iterator[str]:
+    """A static host on loopback, which knows nothing of what it serves."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_: Any) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        server.handle_error = lambda *_: None  # type: ignore[method-assign]  # a tab has closed
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://localhost:{server.server_port}/"
+        finally:
+            server.shutdown()
 
 
 def streamlit(script: str | Path, *flags: str) -> tuple[str, ...]:
@@ -173,8 +193,13 @@ class Lab:
         self.idle()
 
     def idle(self) -> None:
-        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+        self.page.wait_for_selector("[data-test-script-state=notRunning], main #player")
         self.page.wait_for_selector(".lab-waiting", state="detached")
+
+    def ready(self) -> "Lab":
+        """Wait until a published page has started its Python."""
+        self.page.wait_for_selector("html[data-ready]", state="attached", timeout=90_000)
+        return self
 
     def upload(self, name: str, content: bytes) -> None:
         file: Any = {"name": name, "mimeType": "text/csv", "buffer": content}

@@ -2,7 +2,7 @@
 
 from softmax_core.datasets.classics import CLASSICS, classic_table
 from softmax_core.datasets.layouts import BLOB_LAYOUTS, LAYOUTS, THREE_POINTS, Layout, numbered
-from softmax_core.datasets.samples import Dataset, Split, stratified_split
+from softmax_core.datasets.samples import Dataset, Split, TableDataset, stratified_split
 
 __all__ = [
     "BLOB_LAYOUTS",
@@ -12,6 +12,7 @@ __all__ = [
     "Dataset",
     "Layout",
     "Split",
+    "TableDataset",
     "classic_table",
     "numbered",
     "stratified_split",

@@ -73,3 +73,28 @@ def stratified_split(data: Dataset, seed: int) -> Split:
         members = order[data.y[order] == k]
         held_back[members[: round(TEST_SHARE * len(members))]] = True
     return Split(data.rows(np.flatnonzero(~held_back)), data.rows(np.flatnonzero(held_back)))
+
+
+@dataclass(frozen=True, eq=False)
+class TableDataset(Dataset):
+    """A data set, with an account of the table's rows that it leaves out."""
+
+    label_name: str
+    dropped: int
+    missing: dict[str, int]  # For each chosen column with gaps, the rows that lack it.
+    na_labels: int  # Rows whose label is the text NA, whether they were kept or not.
+    table_rows: np.ndarray  # Each sample's position in the table, from 0.
+    set_name: str | None = None  # The column that marks rows as train or test, if there is one.
+    held_back: np.ndarray | None = None  # Whether it marks each row as test.
+
+    def rows(self, chosen: np.ndarray) -> "TableDataset":
+        held_back = None if self.held_back is None else self.held_back[chosen]
+        X, y, table_rows = self.X[chosen], self.y[chosen], self.table_rows[chosen]
+        return replace(self, X=X, y=y, table_rows=table_rows, held_back=held_back)
+
+    def split(self, seed: int) -> Split:
+        """The file's own split, in the file's order, or else a random one."""
+        if self.held_back is None:
+            return stratified_split(self, seed)
+        train, test = np.flatnonzero(~self.held_back), np.flatnonzero(self.held_back)
+        return Split(self.rows(train), self.rows(test))

@@ -7,7 +7,8 @@
 some, and `dataset` keeps the rows to train on.
 """
 
-from softmax_core.tables.dataset import TableDataset, dataset_from_table
+from softmax_core.datasets import TableDataset
+from softmax_core.tables.dataset import dataset_from_table
 from softmax_core.tables.decoding import ENCODINGS
 from softmax_core.tables.errors import MESSAGES, TableError
 from softmax_core.tables.guessing import (

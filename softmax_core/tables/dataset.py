@@ -1,43 +1,17 @@
 """From a DataFrame and a choice of columns to the arrays that a model trains on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from softmax_core.datasets import Dataset, Split, stratified_split
+from softmax_core.datasets import TableDataset
 from softmax_core.tables.columns import as_features
 from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import find_lookalikes, label_texts, sort_classes, stored_spellings
 from softmax_core.tables.limits import MAX_CLASSES, check_shape
 from softmax_core.tables.pictures import picture_side
 from softmax_core.tables.splits import find_set_column
-
-
-@dataclass(frozen=True, eq=False)
-class TableDataset(Dataset):
-    """A data set, with an account of the table's rows that it leaves out."""
-
-    label_name: str
-    dropped: int
-    missing: dict[str, int]  # For each chosen column with gaps, the rows that lack it.
-    na_labels: int  # Rows whose label is the text NA, whether they were kept or not.
-    table_rows: np.ndarray  # Each sample's position in the table, from 0.
-    set_name: str | None = None  # The column that marks rows as train or test, if there is one.
-    held_back: np.ndarray | None = None  # Whether it marks each row as test.
-
-    def rows(self, chosen: np.ndarray) -> "TableDataset":
-        held_back = None if self.held_back is None else self.held_back[chosen]
-        X, y, table_rows = self.X[chosen], self.y[chosen], self.table_rows[chosen]
-        return replace(self, X=X, y=y, table_rows=table_rows, held_back=held_back)
-
-    def split(self, seed: int) -> Split:
-        """The file's own split, in the file's order, or else a random one."""
-        if self.held_back is None:
-            return stratified_split(self, seed)
-        train, test = np.flatnonzero(~self.held_back), np.flatnonzero(self.held_back)
-        return Split(self.rows(train), self.rows(test))
 
 
 def dataset_from_table(

@@ -1,6 +1,5 @@
 """A course file, read and checked. docs/courses.md describes the format."""
 
-import os
 import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator
@@ -23,10 +22,11 @@ MOST_BYTES = 200_000
 MOST_SLIDES = 200
 LONGEST_TEXT = 600  # characters, of one sentence or formula
 MOST_ITEMS = {"formulas": 6, "choices": 5, "controls": 6, "code": 4, "race": len(LETTERS)}
-SERVED = "SOFTMAX_LAB_COURSE"  # the environment variable that names the file to serve
 WORDS = "title", "question", "answer", "moral"
 KEYS = {"name", *WORDS, *MOST_ITEMS, "right", "link", "figure", "skipped"}
 NOT_A_SLIDES = {"page", "slide", "stage", "shown", "own", "playground", "lang", "present"}
+
+_served: list[Course] = []
 
 
 class CourseError(ValueError):
@@ -49,10 +49,13 @@ def built_in_course() -> Course:
     return read_course(Path(__file__).with_name("course.toml").read_bytes())
 
 
-@cache
+def serve(course: Course) -> None:
+    """In place of ours, for as long as this process lives."""
+    _served[:] = [course]
+
+
 def served_course() -> Course:
-    path = os.environ.get(SERVED)
-    return read_course(Path(path).read_bytes()) if path else built_in_course()
+    return _served[0] if _served else built_in_course()
 
 
 def read_course(content: bytes) -> Course:

@@ -9,9 +9,13 @@ import numpy as np
 from softmax_core.datasets import THREE_POINTS, Dataset, Split
 from softmax_core.model import Integers
 from softmax_lab.settings import Settings, Spot
+from softmax_lab.text import Text
 
 if TYPE_CHECKING:
+    from softmax_lab.data.columns import Columned
     from softmax_lab.data.tables import Upload
+
+STORED: dict[str, "Columned"] = {}  # by `data`. A published page brings its tables along
 
 
 class Refusal(Exception):
@@ -20,6 +24,9 @@ class Refusal(Exception):
     def __init__(self, key: str, **details: Any) -> None:
         super().__init__(key)
         self.key, self.details = key, details
+
+    def sentence(self, t: Text) -> str:
+        return t(self.key, **self.details)
 
 
 @dataclass(frozen=True)
@@ -35,11 +42,12 @@ class Data:
 def load_data(settings: Settings, upload: "Upload | None" = None) -> Data:
     label_name, widened = "", None
     if settings.is_table:
-        from softmax_lab.data.tables import table_for  # only tables need pandas
+        if settings.data in STORED:
+            (train, test), widened, label_name = STORED[settings.data].parts(settings)
+        else:
+            from softmax_lab.data.tables import parts_of  # only reading a table needs pandas
 
-        table = table_for(settings, upload)
-        (train, test), widened = table.splits(settings)
-        _, label_name = table.columns(settings)
+            (train, test), widened, label_name = parts_of(settings, upload)
     elif settings.data == "three":
         train, test = THREE_POINTS, THREE_POINTS.rows(np.arange(0))
     else:

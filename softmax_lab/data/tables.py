@@ -1,9 +1,8 @@
-"""Built-in and uploaded tables, and which of their columns are used."""
+"""Built-in and uploaded tables, as pandas reads them."""
 
 import hashlib
 import secrets
 import threading
-from dataclasses import fields
 from functools import cache
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cachedmethod
 
-from softmax_core.datasets import CLASSICS, Dataset, Split, classic_table
+from softmax_core.datasets import CLASSICS, Split, classic_table
 from softmax_core.tables import (
     TableDataset,
     TableError,
@@ -22,20 +21,20 @@ from softmax_core.tables import (
     numeric_columns,
     read_table,
 )
+from softmax_lab.data.columns import Columned, Columns
 from softmax_lab.data.sources import Refusal
-from softmax_lab.settings import ALL, NO_FEATURE, Settings
+from softmax_lab.settings import Settings
+from softmax_lab.text import Text
 
 LARGEST_VALUE = 1e30  # its cube, squared, still fits a float
-MOST_COMPARED = 500_000  # cells that a run of two features brings along for its diagnosis
-
-Columns = tuple[tuple[str, ...], str]  # the features and the label
 
 
-class Table:
+class Table(Columned):
     """A table, and what has been worked out about it so far."""
 
     def __init__(self, frame: pd.DataFrame, guess: Columns | None = None) -> None:
         self.frame, self._guess = frame, guess
+        self.rows, self.width = frame.shape
         self._offered: list[str] = []
         self._surveys = LRUCache[Any, Any](4)
         self._datasets = LRUCache[Any, TableDataset](2)
@@ -58,30 +57,7 @@ class Table:
 
     @cachedmethod(lambda self: self._surveys, lock=lambda self: self._lock)
     def survey(self, label: str) -> tuple[list[str], dict[str, str]]:
-        """The features that "all" stands for, and why the other columns are left out."""
         return all_features(self.frame, label)
-
-    def columns(self, settings: Settings) -> Columns:
-        """Those chosen, or else a guess."""
-        x1, x2, label = settings.x1, settings.x2, settings.label or self.guess()[1]
-        if settings.features == ALL:
-            return tuple(self.survey(label)[0]), label
-        if settings.features:
-            return tuple(settings.features), label
-        if not (x1 and x2):
-            likely, _ = self.guess()
-            if len(likely) > 2 and not (x1 or x2):
-                return tuple(name for name in likely if name != label), label
-            first, second = (*likely, NO_FEATURE)[:2]
-            x1, x2 = x1 or first, x2 or second
-        return ((x1,) if x2 == NO_FEATURE else (x1, x2)), label
-
-    def dataset(self, settings: Settings) -> TableDataset:
-        return self._dataset(*self.columns(settings), settings.keep_na)
-
-    def splits(self, settings: Settings) -> tuple[Split, Split | None]:
-        """The data, and for one or two features the same samples with all columns."""
-        return self._split(*self.columns(settings), settings.keep_na, settings.seed)
 
     @cachedmethod(lambda self: self._datasets, lock=lambda self: self._lock)
     def _dataset(self, features: tuple[str, ...], label: str, keep_na: bool) -> TableDataset:
@@ -95,30 +71,7 @@ class Table:
     def _split(
         self, features: tuple[str, ...], label: str, keep_na: bool, seed: int
     ) -> tuple[Split, Split | None]:
-        parts: Any = self._dataset(features, label, keep_na).split(seed)
-        plain = Split(*map(_plain, parts))
-        if plain.train.is_wide or self.frame.size > MOST_COMPARED:
-            return plain, None
-        try:
-            whole = self._dataset(tuple(self.survey(label)[0]), label, keep_na)
-        except (Refusal, TableError):
-            return plain, None
-        if not whole.is_wide or whole.X.size > MOST_COMPARED:
-            return plain, None
-        # A sample that lacks one of the other columns stands at the mean: it can only lose.
-        X = np.tile(whole.X.mean(axis=0), (len(self.frame), 1))
-        X[whole.table_rows] = whole.X
-        names, side = whole.feature_names, whole.picture_side
-        widened = (
-            Dataset(X[part.table_rows], part.y, part.class_names, names, picture_side=side)
-            for part in parts
-        )
-        return plain, Split(*widened)
-
-
-def _plain(data: Dataset) -> Dataset:
-    """A TableDataset would mean nothing where there is no pandas."""
-    return Dataset(**{field.name: getattr(data, field.name) for field in fields(Dataset)})
+        return super()._split(features, label, keep_na, seed)
 
 
 class Upload:
@@ -153,3 +106,20 @@ def table_for(settings: Settings, upload: Upload | None) -> Table:
     if not (upload and upload.suits(settings)):
         raise Refusal("notice.needs_file")
     return upload.table(settings)
+
+
+class TableRefusal(Refusal):
+    def __init__(self, error: TableError) -> None:
+        super().__init__(f"table_error.{error.code}", **error.details)
+        self._english = str(error)
+
+    def sentence(self, t: Text) -> str:
+        """The reader speaks English to Python users, and the page borrows its words."""
+        return self._english if t.lang == "en" else super().sentence(t)
+
+
+def parts_of(settings: Settings, upload: Upload | None) -> tuple[Split, Split | None, str]:
+    try:
+        return table_for(settings, upload).parts(settings)
+    except TableError as error:
+        raise TableRefusal(error) from None

@@ -8,6 +8,7 @@ import streamlit as st
 
 from softmax_core.tables import TableError
 from softmax_lab.data.sources import Refusal
+from softmax_lab.data.tables import TableRefusal
 from softmax_lab.text import Text
 
 
@@ -42,8 +43,12 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str | Cell]], name
 
 def reason(error: Exception, t: Text) -> str:
     """Why some data or run was refused, in the page's language."""
-    if isinstance(error, Refusal):
-        return t(error.key, **error.details)
-    assert isinstance(error, TableError)
-    # The reader speaks English to Python users, and the page borrows its words.
-    return str(error) if t.lang == "en" else t(f"table_error.{error.code}", **error.details)
+    refusal = TableRefusal(error) if isinstance(error, TableError) else error
+    assert isinstance(refusal, Refusal)
+    return refusal.sentence(t)
+
+
+def show_to_copy(text: str, t: Text) -> None:
+    """Streamlit's own button needs https. host.js serves this one."""
+    button = f'<button data-done="{t("share.copied")}">{t("share.copy")}</button>'
+    st.html(f'<div class="lab-copy"><code>{escape(text)}</code>{button}</div>')

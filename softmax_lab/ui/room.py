@@ -14,7 +14,15 @@ EVERYWHERE = "0.0.0.0", "::", "", None
 
 def opening_command() -> str:
     """The command that started this server, whichever it was, with the flag that opens it."""
-    words = [*sys.orig_argv, "--server.address", "0.0.0.0"]
+    return _typed([*sys.orig_argv, "--server.address", "0.0.0.0"])
+
+
+def fetching_command() -> str:
+    """A room is not told where things are on this computer."""
+    return _typed(["python" if is_open() else sys.executable, "-m", "softmax_lab", "fetch"])
+
+
+def _typed(words: list[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

@@ -1,144 +1,34 @@
-"""One visitor. Settings and View are the URL; the rest is what a link cannot or need not hold."""
+"""A visit to the server: it has a channel to its player, and may bring files."""
 
-import uuid
-from collections.abc import Hashable
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from softmax_core.tables import TableError
 from softmax_lab.course.reading import CourseError
-from softmax_lab.course.slides import Course, Slide
-from softmax_lab.data.sources import Refusal, load_data
+from softmax_lab.course.slides import Course
 from softmax_lab.data.tables import Upload
-from softmax_lab.scene.request import Cue, Request
-from softmax_lab.settings import SHAPING, TABLE_CHOICES, View
-from softmax_lab.settings.link import course_of, read_link, slide_of, write_link
-from softmax_lab.text import Text
+from softmax_lab.scene.request import Request
 from softmax_lab.ui import courses, uploads
 from softmax_lab.ui.channel import Channel
+from softmax_lab.visit import Visit
 
 
-class Pause(NamedTuple):
-    clock: float
-    steps: list[int]  # that each run shows
-
-
-class Playback:
-    """What we have asked of the player, and what it has told us."""
-
-    def __init__(self) -> None:
-        self.stops: dict[Hashable, int] = {}  # the runs that the user has stopped, and where
-        self.start("auto")
-        self.occasion: tuple[Hashable, Hashable] | None = (), ()  # the place and runs last cued
-
-    def start(self, action: str, clock: float | None = 0) -> None:
-        """This cue holds for whatever is shown next."""
-        self.cue = Cue(uuid.uuid4().hex, action, clock)
-        self.pause: Pause | None = None
-        self.occasion = None
-
-
-class Session:
-    CARRIED = "lang", "present", "own", "playground"  # fields of View that outlast a slide
-
+class Session(Visit):
     def __init__(self, query: str) -> None:
+        super().__init__(query)
         self.channel = Channel(self._leave)
-        self.playback = Playback()
         self.heard = 0  # the serial number of the page's latest event
-        self.upload: Upload | None = None
         self.refused: tuple[Upload, Exception] | None = None
-        self.tool: str | None = None  # for drawing
-        self.pen = 0  # the class that is drawn
-        self.own_course: Course | None = None
         self.course_secret: str | None = None
         self.course_error: CourseError | None = None
-        self.open_link(query)
-
-    @property
-    def course(self) -> Course:
-        return course_of(self.view, self.own_course)
-
-    @property
-    def slide(self) -> Slide | None:
-        return slide_of(self.view, self.own_course)
-
-    @property
-    def t(self) -> Text:
-        return Text(self.view.lang)
+        self.making_file = False  # whether the form for a page that trains is open
 
     @property
     def request(self) -> Request:
-        """What is on screen."""
         return self.channel.request or Request()
 
-    @property
-    def is_wide(self) -> bool:
-        """Whether the controls' data has too many features for a map."""
-        with suppress(Refusal, TableError):
-            return self.settings.is_table and load_data(self.settings, self.upload).split[0].is_wide
-        return False
-
-    def open_link(self, query: str) -> None:
-        self.settings, self.view, self._bad_keys = read_link(query, self.own_course)
-        self._opened: str | None = self.link
-
-    @property
-    def link(self) -> str:
-        return write_link(self.settings, self.view, self.own_course)
-
-    def new_link(self) -> str | None:
-        """None while the URL that was opened still says it all."""
-        if (link := self.link) == self._opened:
-            return None
-        self._opened = None
-        return link
-
-    @property
-    def bad_keys(self) -> list[str]:
-        return self._bad_keys if self._opened is not None else []
-
-    def change(self, **changes: Any) -> None:
-        before, self.settings = self.settings, self.settings.changed(**changes)
-        if self.upload and before.data != self.settings.data:
-            if before.data == "upload" and self.upload.suits(before):
-                self.upload.choices = {name: getattr(before, name) for name in TABLE_CHOICES}
-            elif self.settings.data == "upload":
-                self.settings = replace(self.settings, **self.upload.choices)
-        if before.data_only != self.settings.data_only:
-            self.look(point=None)
-        reshaped = {key for key in SHAPING if vars(before)[key] != vars(self.settings)[key]}
-        if reshaped:
-            self.look(hand=())
-        if reshaped & {"data", "file", "x1", "x2"} or before.stretch != self.settings.stretch:
-            self.look(line=())  # it was drawn in other units
-        self.look(focus=self.slide and self.slide.view.focus)
-
-    def look(self, **changes: Any) -> None:
-        self.view = replace(self.view, **changes)
-
-    def open_page(self, page: str, slide: str | None = None) -> None:
-        """A slide has settings of its own, so the playground's wait in the link meanwhile."""
-        view, self.tool = self.view, None
-        if page == "course" and view.page != page:
-            bare = replace(view, slide="", **{name: getattr(View, name) for name in self.CARRIED})
-            self.look(playground=write_link(self.settings, bare))
-        if page == "course":
-            self.open_slide(view.slide if slide is None else slide)
-        elif view.page != page:
-            self.settings, before, _ = read_link(view.playground)
-            self._carry_to(before, page=page, playground="", slide=view.slide)
-
-    def open_slide(self, name: str) -> None:
-        slide = self.course.get(name)
-        self.settings = slide.settings
-        self._carry_to(slide.view, page="course", slide=slide.name)
-
-    def _carry_to(self, view: View, **changes: Any) -> None:
-        self.view = replace(view, **{key: vars(self.view)[key] for key in self.CARRIED} | changes)
+    def show(self, request: Request) -> None:
+        self.channel.show(request)
 
     def adopt_course(self, course: Course) -> None:
         self.own_course, self.course_error = course, None

@@ -6,10 +6,11 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from softmax_lab.settings import FIELDS, MOST_POINTS, Settings, bounds, options
+from softmax_lab.settings import FIELDS, options
 from softmax_lab.settings.kinds import Choice, Number
 from softmax_lab.text.notation import exact
 from softmax_lab.ui.session import Session
+from softmax_lab.visit.controls import stops_for
 
 
 def holding(
@@ -28,26 +29,11 @@ def holding(
     return {"key": key, "on_change": lambda: apply(state[key])}
 
 
-def _field(session: Session, name: str) -> tuple[Any, Callable[[Any], None]]:
-    if hasattr(Settings, name):
-        return getattr(session.settings, name), lambda value: session.change(**{name: value})
-    return getattr(session.view, name), lambda value: session.look(**{name: value})
-
-
-def stops_for(name: str, value: float, high: float | None = None) -> list[float]:
-    """A link may hold any value in range, so the present value is always a stop."""
-    number = bounds(name)
-    high, kind = high or number.high, type(number.low)
-    stops = (stop for stop in number.stops if number.low <= stop <= high)
-    return sorted({kind(stop) for stop in (*stops, value, high)})
-
-
 def slider(session: Session, name: str, disabled: bool = False) -> None:
-    value, apply = _field(session, name)
-    high = MOST_POINTS // session.settings.classes if name == "points" else None
+    value, apply = session.field(name)
     st.select_slider(
         session.t(f"control.{name}"),
-        stops_for(name, value, high),
+        stops_for(name, value, session.settings),
         value,
         format_func=exact,
         disabled=disabled,
@@ -57,7 +43,7 @@ def slider(session: Session, name: str, disabled: bool = False) -> None:
 
 def switch(session: Session, name: str, value: bool | None = None) -> None:
     """`value` stands in for a field that leaves it to us."""
-    chosen, apply = _field(session, name)
+    chosen, apply = session.field(name)
     if name == "standardise":
         value = session.settings.recipe.standardise
     shown = bool(value if chosen is None else chosen)
@@ -79,7 +65,7 @@ def menu(
 
 
 def choice(session: Session, name: str) -> None:
-    value, apply = _field(session, name)
+    value, apply = session.field(name)
     menu(session, name, value, options(name), apply, lambda option: session.t(f"{name}.{option}"))
 
 
@@ -107,7 +93,7 @@ def control(session: Session, name: str) -> None:
         case Choice():
             choice(session, name)
         case Number(low, high, ()):
-            value, apply = _field(session, name)
+            value, apply = session.field(name)
             label, held = session.t(f"control.{name}"), holding(name, value, apply)
             st.number_input(label, low, high, value, **held)
         case Number():

@@ -9,7 +9,7 @@ ZH = catalogue("zh")
 # Names, file formats and notation, which a Chinese textbook leaves as they are.
 UNTRANSLATED = {
     "softmax", "Adam", "scikit", "learn", "Jupyter", "Excel", "NumPy", "plotly", "localhost",
-    "PNG", "SVG", "GIF", "CSV", "TSV", "xlsx", "xls", "UTF", "log", "Base", "TOML",
+    "PNG", "SVG", "GIF", "CSV", "TSV", "xlsx", "xls", "UTF", "log", "Base", "TOML", "WebAssembly",
 }  # fmt: skip
 
 

@@ -1,10 +1,12 @@
 import os
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import NO_BROWSER, Lab, find_browser, serve
+from benchmarks.harness import NO_BROWSER, ROOT, Lab, find_browser, serve, serve_folder
 
 PATIENCE = 20_000  # milliseconds
 PROJECTOR = {"width": 1280, "height": 720}
@@ -23,9 +25,19 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def server(browser):
+def server(browser, cache):
     with serve() as server:
         yield server
+
+
+@pytest.fixture(scope="package")
+def site(browser, runtime, tmp_path_factory):
+    """Its address, which is not at the root of its host."""
+    folder = tmp_path_factory.mktemp("host")
+    command = [sys.executable, "-m", "softmax_lab", "publish", folder / "some" / "path"]
+    subprocess.run([*command, "--runtime", runtime], check=True, cwd=ROOT)
+    with serve_folder(folder) as url:
+        yield f"{url}some/path/"
 
 
 @pytest.fixture(scope="package")

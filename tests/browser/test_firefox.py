@@ -127,3 +127,10 @@ def test_the_default_run_and_its_web_page_play_in_colour_to_the_right_loss(firef
     watch(saved[0].as_uri())
     paper = firefox.value("getComputedStyle(document.documentElement).backgroundColor")
     assert paper == "rgb(255, 255, 255)"
+
+
+def test_the_published_site_trains_to_the_right_loss(firefox, site):
+    run = Run(load_data(settings := Settings(classes=4, steps=20)).split, settings.recipe).advance()
+    final = " / ".join(number(losses[-1]) for losses in shown_losses(run))
+    firefox.open(f"{site}?classes=4&steps=20")
+    assert firefox.until(f"document.querySelector('.lab-loss b').textContent === {final!r}")

@@ -16,7 +16,7 @@ OUTSIDE = """() => {
         const { left, top, right, bottom } = one.getBoundingClientRect();
         return left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
     });
-    const cut = all(".lab-steps, [data-testid=stMain]").filter(
+    const cut = all("html, .lab-steps, [data-testid=stMain]").filter(
         (one) => one.scrollHeight > one.clientHeight + 1 || one.scrollWidth > one.clientWidth + 1,
     );
     return [...outside, ...cut].map((one) => one.className || one.tagName);
@@ -33,9 +33,8 @@ def arrive(lab, slide, beat):
     return lab.page.wait_for_selector(place).get_attribute("data-stage")
 
 
-@pytest.mark.parametrize("lang", ["en", "zh"])
-def test_the_clicker_alone_goes_through_the_course_and_back_with_all_on_screen(lab, lang):
-    page = lab.open(f"page=course&present=1&lang={lang}", wait_for=".main-svg").page
+def click_through(lab, lang):
+    page = lab.page
     for slide in SLIDES:
         for beat in slide.beats:
             arrive(lab, slide, beat)
@@ -57,6 +56,11 @@ def test_the_clicker_alone_goes_through_the_course_and_back_with_all_on_screen(l
             assert page.evaluate(OUTSIDE) == [], (slide.name, beat)
             page.keyboard.press("PageUp")
     assert lab.query["slide"] == SLIDES[0].name
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_clicker_alone_goes_through_the_course_and_back_with_all_on_screen(lab, lang):
+    click_through(lab.open(f"page=course&present=1&lang={lang}", wait_for=".main-svg"), lang)
 
 
 def test_a_slide_reveals_its_answer_at_the_end_and_a_reload_keeps_the_place(lab):

@@ -41,3 +41,16 @@ export class Keys {
     event.stopPropagation();
   }
 }
+
+/** The clicker's keys, for a host with a course. @param {() => boolean} inCourse @param {Notify} notify */
+export function onTurn(inCourse, notify) {
+  /** @param {KeyboardEvent} event */
+  const turn = (event) => {
+    const by = { PageDown: 1, PageUp: -1 }[event.key];
+    if (!by || !inCourse() || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation(); // or a slider with the focus would move too
+    if (!event.repeat) notify({ type: "turn", by });
+  };
+  addEventListener("keydown", turn, true);
+}

@@ -5,6 +5,7 @@
  */
 
 import { extended } from "./arrays.js";
+import { onTurn } from "./keys.js";
 import { library, loadPlotly } from "./library.js";
 import { Outbox } from "./outbox.js";
 import { saveFile } from "./pictures.js";
@@ -114,15 +115,6 @@ function notify(event) {
   } else if (page?.follows || !["play", "pause"].includes(event.type)) outbox.send(event);
 }
 
-/** @param {KeyboardEvent} event */
-function turn(event) {
-  const by = { PageDown: 1, PageUp: -1 }[event.key];
-  if (!by || !page?.slide || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  event.stopPropagation(); // or a slider with the focus would move too
-  if (!event.repeat) outbox.send({ type: "turn", by });
-}
-
 /** A room is served over plain http, which has no `navigator.clipboard`. @param {Event} event */
 function copy({ target }) {
   if (!(target instanceof HTMLElement && target.matches(".lab-copy button"))) return;
@@ -151,7 +143,10 @@ function listen({ running, slider, switch: toggle }) {
   showWaiting(slider, busy);
   for (const type of ["keydown", "pointerup"]) addEventListener(type, expectRun, true);
   addEventListener("pointerup", () => setTimeout(letGo), true);
-  addEventListener("keydown", turn, true);
+  onTurn(
+    () => Boolean(page?.slide),
+    (event) => outbox.send(event),
+  );
   addEventListener("click", copy);
   addEventListener("popstate", reportUrl);
   setInterval(() => socket || reportUrl(), RETRY); // Python's answer opens the channel again

@@ -3,8 +3,7 @@
 import streamlit as st
 
 from softmax_lab.scene.panels import panels_for
-from softmax_lab.ui.markup import say
-from softmax_lab.ui.panels.compare import runs_to_show, show_compare
+from softmax_lab.ui.panels.compare import show_compare
 from softmax_lab.ui.panels.export_panel import show_export_menu
 from softmax_lab.ui.panels.own_course import show_slide_maker
 from softmax_lab.ui.panels.own_data import show_preview, show_refused_file
@@ -20,11 +19,8 @@ def show_playground(session: Session) -> None:
         session.tool = None
 
     with st.container(key="notices"):
-        runs = runs_to_show(session)
-        request_scene(session, runs, "auto" if view.autoplay else "wait")
+        request_scene(session)
         show_refused_file(session)
-        if session.settings not in runs:
-            say(t("compare.full"), "notice")
 
     names = [*panels_for(session.request), *["table"] * session.settings.is_table, "compare"]
     panels = {name: t(f"panel.{name}") for name in names}

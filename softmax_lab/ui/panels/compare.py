@@ -5,17 +5,10 @@ from functools import partial
 import streamlit as st
 
 from softmax_lab.scene.stage import Stage
-from softmax_lab.settings import LETTERS, Settings, options
+from softmax_lab.settings import LETTERS, options
 from softmax_lab.ui.markup import say
 from softmax_lab.ui.session import Session
 from softmax_lab.ui.widgets import button, segments
-
-
-def runs_to_show(session: Session) -> list[Settings]:
-    """The pinned runs, and that of the controls while there is room."""
-    if session.tool:
-        return [session.settings]
-    return list(dict.fromkeys([*session.view.pins, session.settings]))[: len(LETTERS)]
 
 
 def show_compare(session: Session) -> None:
@@ -23,8 +16,7 @@ def show_compare(session: Session) -> None:
     shown = [entry.settings for entry in session.request.entries]
     with st.container(horizontal=True, vertical_alignment="center"):
         no_room = len(view.pins) == len(LETTERS) or settings in view.pins
-        pin = partial(session.look, pins=(*view.pins, settings))
-        button(session, "compare.pin", pin, icon=":material/keep:", disabled=no_room)
+        button(session, "compare.pin", session.pin, icon=":material/keep:", disabled=no_room)
         race = partial(session.channel.start, "race", Stage.race, session.request)
         no_rate = settings.optimizer == "newton" or settings not in shown
         label = t("compare.race_instead" if view.pins else "compare.race")
@@ -32,9 +24,7 @@ def show_compare(session: Session) -> None:
         for number, pinned in enumerate(view.pins):
             # A pin that cannot be shown has no letter on screen, but must still be removable.
             letter = LETTERS[shown.index(pinned)] if pinned in shown else t(f"data.{pinned.data}")
-            unpin = partial(
-                session.look, pins=tuple(p for p in view.pins if p != pinned), focus=None
-            )
+            unpin = partial(session.unpin, pinned)
             button(session, f"unpin.{number}", unpin, label=t("compare.unpin", letter=letter))
         labels = {by: t(f"by.{by}") for by in options("by")}
         segments(session, "by", view.by, labels, lambda by: session.look(by=by), required=True)

@@ -5,10 +5,11 @@ from functools import partial
 import streamlit as st
 
 from softmax_lab.scene.names import class_names
-from softmax_lab.settings import MOST_EDITS, Spot
+from softmax_lab.settings import MOST_EDITS
 from softmax_lab.ui.markup import say
 from softmax_lab.ui.session import Session
 from softmax_lab.ui.widgets import button, menu, segments
+from softmax_lab.visit.events import set_edits
 
 
 def show_drawing_tools(session: Session) -> None:
@@ -21,24 +22,8 @@ def show_drawing_tools(session: Session) -> None:
         choose = partial(setattr, session, "pen")
         menu(session, "pen", session.pen, range(len(names)), choose, names.__getitem__)
     with st.container(horizontal=True):
-        undo = lambda: _set_edits(session, session.settings.edits[:-1])  # noqa: E731
+        undo = lambda: set_edits(session, session.settings.edits[:-1])  # noqa: E731
         button(session, "draw.undo", undo, disabled=not edits)
-        button(session, "draw.clear", partial(_set_edits, session, ()), disabled=not edits)
+        button(session, "draw.clear", partial(set_edits, session, ()), disabled=not edits)
     full = len(edits) >= MOST_EDITS
     say(t("draw.full", most=MOST_EDITS) if full else t("draw.hint"), "hint")
-
-
-def apply_tool(session: Session, spot: Spot, point: int | None) -> None:
-    edits = session.settings.edits
-    if len(edits) >= MOST_EDITS:
-        return
-    if session.tool == "add":
-        _set_edits(session, (*edits, spot._replace(label=session.pen)))
-    elif point not in (None, *edits) and len(session.request.entries[0].data.point_ids) > 1:
-        assert point is not None
-        _set_edits(session, (*edits, point))
-
-
-def _set_edits(session: Session, edits: tuple[Spot | int, ...]) -> None:
-    session.change(edits=edits)
-    session.playback.start("end")  # show at once what the change does

@@ -6,6 +6,7 @@ from softmax_lab.exports.files import file_of_run, recording
 from softmax_lab.exports.numbers import fits_an_upload
 from softmax_lab.scene.panels import panels_for
 from softmax_lab.settings import LETTERS
+from softmax_lab.ui.panels.live_file import show_live_file_form
 from softmax_lab.ui.session import Session
 
 
@@ -22,7 +23,7 @@ def show_export_menu(session: Session) -> None:
         charts[panel] = t(f"panel.{panel}")
     elif runs == 1 and panel not in panels_for(request):
         charts["heatmaps"] = t("panel.weights" if wide[0] else "export.heatmaps")
-    labels = {kind: t(f"export.{kind}") for kind in ("html", "gif")}
+    labels = {kind: t(f"export.{kind}") for kind in ("html", "live", "gif")}
     for picture in "png", "svg":
         labels |= {f"{picture} {key}": f"{picture.upper()}: {name}" for key, name in charts.items()}
     whole = fits_an_upload(request.entries[request.focus].data.split)
@@ -39,11 +40,15 @@ def show_export_menu(session: Session) -> None:
         format_func=labels.__getitem__,
         on_click=lambda: _export(session, *st.session_state[key].split()),
     )
+    if session.making_file:
+        show_live_file_form(session)
 
 
 def _export(session: Session, kind: str, chart: str = "") -> None:
     if kind in ("png", "svg", "gif"):
         session.channel.tell({"order": {"format": kind, "chart": chart}})
+    elif kind == "live":
+        session.making_file = True
     elif kind == "html":
         session.channel.start(kind, recording, session.request)
     else:

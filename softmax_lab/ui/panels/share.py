@@ -1,16 +1,14 @@
 """A QR code of the current link, so that the class can open the same run."""
 
 from dataclasses import replace
-from html import escape
 from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
 
 from softmax_lab.settings.link import write_link
-from softmax_lab.text import Text
 from softmax_lab.ui import room
-from softmax_lab.ui.markup import say
+from softmax_lab.ui.markup import say, show_to_copy
 from softmax_lab.ui.session import Session
 
 
@@ -21,7 +19,7 @@ def show_share(session: Session) -> None:
     if urlsplit(url).hostname in room.LOOPBACK:
         if not room.is_open():
             say(t("share.local_only"), "notice")
-            _show_to_copy(room.opening_command(), t)
+            show_to_copy(room.opening_command(), t)
         elif address := room.room_url():
             url = address
         else:
@@ -36,10 +34,4 @@ def show_share(session: Session) -> None:
         st.html(f'<img class="lab-code" src="{code}" alt="{t("share.code")}">')
     except segno.DataOverflowError:
         say(t("share.too_long"), "hint")
-    _show_to_copy(link, t)
-
-
-def _show_to_copy(text: str, t: Text) -> None:
-    """Streamlit's own button needs https. host.js serves this one."""
-    button = f'<button data-done="{t("share.copied")}">{t("share.copy")}</button>'
-    st.html(f'<div class="lab-copy"><code>{escape(text)}</code>{button}</div>')
+    show_to_copy(link, t)

@@ -16,9 +16,9 @@ from softmax_lab.ui.widgets import (
     holding,
     side_by_side,
     slider,
-    stops_for,
     switch,
 )
+from softmax_lab.visit.controls import stops_for
 
 
 def show_sidebar(session: Session) -> None:
@@ -45,7 +45,7 @@ def show_sidebar(session: Session) -> None:
         button(
             session,
             "run.train",
-            lambda: _train(session),
+            session.train,
             type="primary",
             icon=icon,
             width="stretch",
@@ -57,14 +57,6 @@ def show_sidebar(session: Session) -> None:
         folded(session, "draw", show_drawing_tools)
     if settings.data in LAYOUTS:
         folded(session, "data", _harder_data)
-
-
-def _train(session: Session) -> None:
-    """Play from the start, or take up the runs that were stopped."""
-    playback = session.playback
-    playback.start("play", None if playback.stops else 0)
-    playback.stops = {}
-    session.look(hand=())
 
 
 def _harder_data(session: Session) -> None:
@@ -105,7 +97,9 @@ def _carry_on(session: Session) -> None:
     earlier = tuple(change for change in settings.changes if change[0] < step)
     rate = st.session_state.get("carried_rate", settings.lr)
     held = holding("carry", rate, lambda rate: st.session_state.update(carried_rate=rate))
-    st.select_slider(t("carry.rate"), stops_for("lr", rate), rate, format_func=exact, **held)
+    st.select_slider(
+        t("carry.rate"), stops_for("lr", rate, settings), rate, format_func=exact, **held
+    )
 
     def carry_on() -> None:
         steps = settings.steps if step < settings.steps else min(2 * step, bounds("steps").high)

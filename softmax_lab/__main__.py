@@ -1,0 +1,3 @@
+from softmax_lab.cli import main
+
+main()
