@@ -39,6 +39,7 @@ const processor = {
 };
 
 export default [
+  { ignores: ["**/body.html"] }, // it has no style
   {
     files: ["**/*.js"],
     languageOptions: { ecmaVersion: 2023 },

@@ -102,7 +102,7 @@ def test_streamlits_markup_has_all_that_we_select(lab):
     )
     with serve() as server:
         lab.url = server.url
-        lab.open("chapter=2", wait_for=".bartext")
+        lab.open("slide=scores", wait_for=".bartext")
         lab.button("Share").click()
         lab.page.wait_for_selector(".lab-code")
         lab.page.keyboard.press("Escape")

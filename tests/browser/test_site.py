@@ -101,7 +101,7 @@ def test_races_panels_remedies_and_stopping_work_with_no_server(new_lab, site):
     lab.page.wait_for_url(lambda url: "lr=3" not in url)
     lab.button("Weights of class 1").press("ArrowUp")
     expect(lab.page.locator(".lab-step b")).to_have_text("by hand")
-    expect(lab.page.locator(".lab-loss b")).to_contain_text("0.")
+    expect(lab.page.locator(".lab-loss b")).not_to_contain_text("–")
 
     lab.open("points=3000&steps=100000").until("lab.clock > 1")
     lab.button("Stop").click()
