@@ -129,6 +129,16 @@ def test_without_webassembly_recordings_play_and_the_page_says_why(new_lab, site
     assert lab.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
+def test_a_damaged_runtime_is_told_and_the_recording_plays_on(new_lab, site):
+    lab = new_lab(site)
+    lab.page.add_init_script("""const post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function (files) {
+            post.call(this, { ...files, "pyodide.asm.wasm": files["lab.zip"] });
+        };""")
+    expect(lab.open().page.locator("#notices")).to_contain_text("could not start")
+    lab.until("lab.clock > 1")
+
+
 def open_form(lab):
     lab.button("Export").click()
     lab.page.get_by_role("menuitem", name="Web page that trains…").click()

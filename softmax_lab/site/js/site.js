@@ -162,6 +162,7 @@ function receive(worker, { ready, failed, page: next, heard, event, weighed, ...
 }
 
 async function giveUp() {
+  await order;
   lack ||= "failed";
   waiting.length = 0;
   if (recording) draw(page);
@@ -181,20 +182,14 @@ async function startPython() {
   worker.onmessage = ({ data }) => receive(worker, JSON.parse(data));
   worker.onerror = giveUp;
   const names = Object.keys(files).filter((name) => !["font", "plotly.min.js"].includes(name));
-  const contents = await Promise.all(
-    names.map(async (name) => (await unpacked(files[name])).arrayBuffer()),
-  );
-  worker.postMessage(Object.fromEntries(names.map((name, i) => [name, contents[i]])), contents);
+  const contents = await Promise.all(names.map(async (name) => (await fetch(files[name])).blob()));
+  worker.postMessage(Object.fromEntries(names.map((name, i) => [name, contents[i]])));
 }
 
 onTurn(() => Boolean(index && page.slide), send);
 addEventListener("popstate", () => send({ type: "open", query: location.search.slice(1) }));
 matchMedia("(prefers-color-scheme: dark)").onchange = () => player?.refresh();
 send({ type: "open", query });
-// The first picture goes ahead of both.
-order.then(() =>
-  setTimeout(() => {
-    startPlotly();
-    startPython().catch(giveUp);
-  }, 30),
-);
+startPython().catch(giveUp);
+// Starting plotly.js blocks the page for a while, so the first picture goes ahead of it.
+order.then(() => requestAnimationFrame(() => setTimeout(startPlotly)));

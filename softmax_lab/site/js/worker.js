@@ -5,18 +5,27 @@ const turns = new MessageChannel(); // between two turns, the page's events are 
 /** @type {any} */
 let host;
 
-/** @param {Record<string, ArrayBuffer>} files */
+/** @param {Record<string, Blob>} files compressed */
 async function start(files) {
-  const text = (/** @type {string} */ name) => new TextDecoder().decode(files[name]);
-  const load = (/** @type {string} */ name) =>
-    import(`data:text/javascript,${encodeURIComponent(text(name))}`);
-  const headers = { "Content-Type": "application/wasm" };
-  self.fetch = async (url) => new Response(files[String(url).slice(PLACE.length)], { headers });
+  const headers = { "Content-Type": "application/wasm" }; // which only that file is asked for
+  const opened = (/** @type {string} */ name) =>
+    new Response(files[name].stream().pipeThrough(new DecompressionStream("gzip")), { headers });
+  const load = async (/** @type {string} */ name) =>
+    import(`data:text/javascript,${encodeURIComponent(await opened(name).text())}`);
+  self.fetch = async (url) => opened(String(url).slice(PLACE.length));
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map(load),
   );
+  // Where the browser's WebAssembly is too old, Pyodide would only warn, and wait for ever.
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...given) => {
+    const made = instantiateStreaming(...given);
+    made.catch(fail);
+    return made;
+  };
   const python = await loadPyodide({ indexURL: PLACE, createPyodideModule });
-  for (const name of ["numpy.zip", "lab.zip"]) python.unpackArchive(files[name], "zip");
+  for (const name of ["numpy.zip", "lab.zip"])
+    python.unpackArchive(await opened(name).arrayBuffer(), "zip");
   host = python.pyimport("softmax_lab.site.host").start();
   postMessage('{"ready": true}');
 }
