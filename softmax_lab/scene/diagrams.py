@@ -22,7 +22,15 @@ def pulls_on(k: int) -> Floats:
 def _arrow(start: Floats, end: Floats, colour: str, suffix: str, width: float) -> dict[str, Any]:
     places = dict(zip(("ax", "ay", "x", "y"), map(float, (*start, *end)), strict=True))
     axes = {f"{a}{name}ref": name + suffix for a in ("", "a") for name in "xy"}
-    return {**places, **axes, "text": "", "arrowcolor": colour, "arrowwidth": width, "arrowhead": 2}
+    return {
+        **places,
+        **axes,
+        "text": "",
+        "arrowcolor": colour,
+        "arrowwidth": width,
+        "arrowhead": 2,
+        "arrowsize": 0.7,
+    }
 
 
 def _planes(plots: list[tuple[str, int, bool]], summary: str) -> Figure:

@@ -9,7 +9,7 @@ from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from softmax_core.datasets import CLASSICS
-from softmax_core.tables import TableError, all_features
+from softmax_core.tables import TableError
 from softmax_lab.data.columns import Columned, Columns
 from softmax_lab.data.stored import StoredTable
 from softmax_lab.data.tables import Table, table_for
@@ -32,28 +32,32 @@ plotly.js: MIT License, with its notices in its file. NumPy {runtime.NUMPY}, wit
 font and the data sets follow."""
 
 
-def stored(table: Table, choices: Iterable[Columns], settings: Settings) -> StoredTable:
-    """Only these choices of columns travel. It opens on those of the settings."""
+def stored(table: Table, choices: Iterable[Columns], keep_na: bool = False) -> StoredTable:
+    """Only these choices of columns travel: of the others, not even the names."""
     datasets = {}
+    guess: Columns = (), ""
     for features, label in choices:
         with suppress(TableError):
-            chosen = Settings(features=features, label=label, keep_na=settings.keep_na)
+            chosen = Settings(features=features, label=label, keep_na=keep_na)
             datasets[features, label] = table.dataset(chosen)
-    surveys = {label: all_features(table.frame, label)[0] for _, label in datasets}
-    if settings.data == "upload":  # not even the names of its other columns
-        features, label = table.columns(settings)
-        surveys = {label: list(features)}
-    return StoredTable(table.rows, table.width, table.columns(settings), surveys, datasets)
+    used = {name for features, label in datasets for name in (*features, label)}
+    with suppress(TableError):
+        *likely, label = (name * (name in used) for name in (*table.guess()[0], table.guess()[1]))
+        guess = tuple(likely), label
+    labels = {label for _, label in datasets}
+    surveys = {label: [n for n in table.survey(label)[0] if n in used] for label in sorted(labels)}
+    return StoredTable(table.rows, table.width, guess, surveys, datasets)
 
 
-def built_in_tables() -> dict[str, Columned]:
-    tables: dict[str, Columned] = {}
-    for name, opening in CLASSICS.items():
-        table = table_for(settings := Settings(name), None)
-        labels = [opening[1]] if name == "digits" else table.frame.columns
-        singles = [((column,), label) for label in labels for column in table.offered]
-        tables[name] = stored(table, [opening, *singles], settings)
-    return tables
+def built_in_table(name: str) -> StoredTable:
+    table, opening = table_for(Settings(name), None), CLASSICS[name]
+    labels = [opening[1]] if name == "digits" else table.frame.columns
+    singles = [((column,), label) for label in labels for column in table.offered]
+    return stored(table, [opening, *singles])
+
+
+def built_in_tables(names: Iterable[str] = CLASSICS) -> dict[str, Columned]:
+    return {name: built_in_table(name) for name in names}
 
 
 def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:

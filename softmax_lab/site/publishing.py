@@ -55,8 +55,10 @@ def publish(folder: Path) -> None:
         return name
 
     host, index, opening = Host(), {}, dict[str, Any]()
-    for link in recordings.recorded_links():
+    links = recordings.recorded_links()
+    for link in links:  # which grows
         recording = recordings.recording(host, link) | {"leads": recordings.leads(host)}
+        links += sorted({*recording["leads"].values()} - {*links})
         opening = opening or recording
         texts = {key: json.dumps(part) for key, part in recording["scene"].items()}
         shared = {k: put(packing.packed(v.encode())) for k, v in texts.items() if len(v) > SHARED}

@@ -105,3 +105,16 @@ def test_a_single_file_holds_only_the_columns_in_use():
     _, link, baggage, page = taken_from(visit, ("lr",))
     assert "salary" not in repr((link, baggage, page)) and baggage.tables.keys() == {"upload"}
     assert baggage.tables["upload"].dataset(visit.settings).X.shape == (30, 2)
+
+
+def test_in_a_single_file_each_run_of_a_race_keeps_its_own_columns():
+    rows = "".join(f"{n % 5},{n % 7},{n % 2 + n % 3 / 9},{'ab'[n % 2]}\n" for n in range(30))
+    visit = Visit("data=upload&pin1=x1%3Dy%26x2%3Dx")
+    visit.upload = Upload("marks.csv", f"x,y,z,kind\n{rows}".encode())
+    assert ask(visit) == []
+    request, _, baggage, _ = taken_from(visit, ())
+    assert len({entry.data.split.train.feature_names for entry in request.entries}) == 2
+    for entry in request.entries:
+        split, *_ = baggage.tables["upload"].parts(entry.settings)
+        np.testing.assert_equal(vars(split.train), vars(entry.data.split.train))
+        assert entry.data.with_all_columns is None
