@@ -23,6 +23,15 @@ OUTSIDE = """() => {
 }"""
 
 
+def outside(page):
+    """plotly follows a new layout a frame later, so only what stays outside counts."""
+    for _ in range(20):
+        if not (found := page.evaluate(OUTSIDE)):
+            break
+        page.wait_for_timeout(100)
+    return found
+
+
 def arrive(lab, slide, beat):
     """Wait for a beat, and return its stage: a short run may have ended by itself."""
     place = f".lab-sheet[data-slide={slide.name}]"
@@ -46,14 +55,14 @@ def click_through(lab, lang):
                 expect(page.locator("h1")).to_have_text(plain_text(slide.title, lang))
                 answered = beat.stage == "answer" and bool(slide.answer or slide.moral)
                 expect(page.locator(".lab-answer")).to_have_count(int(answered))
-                assert page.evaluate(OUTSIDE) == [], (slide.name, beat)
+                assert outside(page) == [], (slide.name, beat)
             if slide.moves:
                 expect(page.locator(".lab-rates")).to_contain_text("α = ")
             page.keyboard.press("PageDown")
     for slide in reversed(SLIDES):
         for beat in (beat for beat in reversed(slide.beats) if beat.stage != "play"):
             assert arrive(lab, slide, beat) == beat.stage
-            assert page.evaluate(OUTSIDE) == [], (slide.name, beat)
+            assert outside(page) == [], (slide.name, beat)
             page.keyboard.press("PageUp")
     assert lab.query["slide"] == SLIDES[0].name
 

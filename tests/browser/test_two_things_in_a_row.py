@@ -143,6 +143,8 @@ def test_the_slide_and_the_playground_both_outlast_a_reload(lab):
     for page, shown in ("Playground", "P(y=5)"), ("Course", "Why not regress on the labels?"):
         lab.settle()
         lab.page.reload()
+        lab.page.wait_for_selector("[data-chart=map0] .main-svg")
+        lab.settle()
         lab.button(page).click()
         expect(lab.page.get_by_text(shown).first).to_be_visible()
 
