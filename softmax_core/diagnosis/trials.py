@@ -59,8 +59,15 @@ class Trials:
             trial = await self.run(recipe)
             end = np.inf if trial.diverged else level(trial)
             if self.sampled and not trial.diverged:
-                whole = replace(recipe, reduction="mean").objective(trial.features, self.train)
-                end += whole.at(trial.weights[-1]).loss - trial.losses[-1] / trial.objective.scale
-                await pause()
+                end += await self._loss_on_all(trial) - trial.losses[-1] / trial.objective.scale
             self._ends[recipe] = float(end)
         return self._ends[recipe]
+
+    async def _loss_on_all(self, trial: Run) -> float:
+        """A part at a time, since the inputs of all samples are as large as the data."""
+        summed, samples, total = replace(trial.recipe, reduction="sum"), len(self.train.y), 0.0
+        for rows in np.array_split(np.arange(samples), samples // self.rows):
+            part = summed.objective(trial.features, self.train.rows(rows))
+            total += part.at(trial.weights[-1]).loss
+            await pause()
+        return total / samples

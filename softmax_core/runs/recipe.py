@@ -90,6 +90,7 @@ class Recipe:
         for name, (is_valid, wanted) in RULES.items():
             if not is_valid(value := getattr(self, name)):
                 raise ValueError(f"{name} must be {wanted}, not {value!r}.")
+        vars(self)["changes"] = tuple(map(tuple, self.changes))  # a list would not hash
 
     @property
     def most_steps(self) -> int:

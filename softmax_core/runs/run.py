@@ -3,7 +3,7 @@
 import copy
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, pairwise
 from typing import Any
 
@@ -24,6 +24,7 @@ FEWEST_SNAPSHOTS = 20
 # classes, such a run measures only at its snapshots, and keeps fewer.
 MOST_SCORES_MEASURED = 30_000
 FEWER_SNAPSHOTS = 200
+MOST_WORK_MEASURED = 2e8  # its snapshots × the work of a step on all samples
 NEWTON_TOL = 1e-9
 
 ARRAYS = "losses", "steps", "weights", "next_weights", "gradients", "confusions"
@@ -34,10 +35,13 @@ def snapshot_steps(steps: int, most: int = SNAPSHOTS) -> Integers:
     """Every step of a short run; of a long one, all the early steps and then ever fewer."""
     if steps <= most:
         return np.arange(steps + 1)
-    dense = most // 4
-    sparse = np.geomspace(dense, steps, most - dense).round().astype(np.intp)
     round_numbers = np.outer([1000, 10_000], np.arange(1, 10)).ravel()
-    return np.unique([*range(dense), *sparse, *round_numbers[round_numbers < steps]])
+    return np.union1d(_ever_fewer(steps, most), round_numbers[round_numbers < steps])
+
+
+def _ever_fewer(steps: int, most: int) -> Integers:
+    dense = most // 4
+    return np.append(np.arange(dense), np.geomspace(dense, steps, most - dense).round()).astype(int)
 
 
 class Run:
@@ -63,16 +67,13 @@ class Run:
         self.optimizer = make_optimizer(
             recipe.optimizer, self.objective, recipe.batch_size, recipe.seed
         )
-        most = max(FEWEST_SNAPSHOTS, MOST_WEIGHTS_KEPT // recipe.weight_count(data.train))
+        most = min(SNAPSHOTS, MOST_WEIGHTS_KEPT // recipe.weight_count(data.train))
         large = data.train.score_count > MOST_SCORES_MEASURED or most < FEWER_SNAPSHOTS
-        sparing = recipe.batch_size and large
-        self.planned_steps = snapshot_steps(
-            recipe.most_steps, min(most, FEWER_SNAPSHOTS if sparing else SNAPSHOTS)
-        )
+        if sparing := large and self.has_cheap_steps:
+            most = min(most, FEWER_SNAPSHOTS, int(MOST_WORK_MEASURED / data.train.step_work))
+        self.planned_steps = snapshot_steps(recipe.most_steps, max(FEWEST_SNAPSHOTS, most))
         self._planned = frozenset(self.planned_steps.tolist())
-        tol = NEWTON_TOL if recipe.optimizer == "newton" else 0
-        measured = self._planned if sparing else None
-        descent = descend(self.optimizer, recipe.learning_rates(), tol, measured, self._start())
+        descent = self.positions(self._planned if sparing else None)
         # Each step comes with the next, or with None if it is the last.
         self._descent: Iterator[tuple[int, Any]] | None = enumerate(
             pairwise(chain(descent, [None]))
@@ -80,6 +81,16 @@ class Run:
         self._room = self._make_room()
         self.batches = []
         self._show(0, 0, finished=False)
+
+    @property
+    def has_cheap_steps(self) -> bool:
+        """Whether a step costs far less than measuring the loss on all samples."""
+        return self.recipe.batch_size is not None
+
+    def positions(self, measured: Container[int] | None) -> Iterator[Position]:
+        """Where the run stands at each step. Unless `measured` is None, only those need a loss."""
+        tol = NEWTON_TOL if self.recipe.optimizer == "newton" else 0
+        return descend(self.optimizer, self.recipe.learning_rates(), tol, measured, self._start())
 
     def _start(self) -> Floats:
         zeros, start = self.objective.zeros(), self.recipe.start
@@ -112,6 +123,11 @@ class Run:
         filled["losses"] = self._room["losses"][:steps]
         filled["curves"] = Curves(*filled["curves"].T)
         vars(self).update(filled, finished=finished)
+
+    @property
+    def can_advance(self) -> bool:
+        """Whether it is neither finished nor a copy that holds still."""
+        return self._descent is not None
 
     def advance(self, seconds: float = math.inf) -> "Run":
         """Train and measure for about this long, and one step at the least."""
@@ -180,6 +196,16 @@ class Run:
         held.batches = held.batches[:kept]
         held._show(kept, held.steps[kept - 1] + 1 if kept else 0, finished)
         held._stop()
+        return held
+
+    def thinned(self, most: int) -> "Run":
+        """A copy that holds still, with the first and last snapshots and at most so many in all."""
+        held = self.until(math.inf)
+        if len(held.steps) > most:
+            kept = np.unique([held.snapshot_at(step) for step in _ever_fewer(held.last_step, most)])
+            held.curves = Curves(*(curve[kept] for curve in held.curves))
+            held.batches = [held.batches[index] for index in kept]
+            vars(held).update({key: vars(held)[key][kept] for key in ARRAYS if key != "losses"})
         return held
 
     @property

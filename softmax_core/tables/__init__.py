@@ -3,8 +3,8 @@
     bytes → cells of text → a DataFrame → a TableDataset
 
 `text` and `workbook` cut a file into cells, `layout` and `header` find the data among them,
-`numerals`, `labels`, `columns` and `pictures` say what the columns mean, `guessing` chooses
-some, and `dataset` keeps the rows to train on.
+`numerals`, `labels` and `columns` say what the columns mean, `guessing` chooses some, and
+`dataset` keeps the rows to train on.
 """
 
 from softmax_core.datasets import TableDataset

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from softmax_core.datasets import TableDataset
+from softmax_core.datasets.pictures import picture_side
 from softmax_core.tables.columns import as_features
 from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import find_lookalikes, label_texts, sort_classes, stored_spellings
 from softmax_core.tables.limits import MAX_CLASSES, check_shape
-from softmax_core.tables.pictures import picture_side
 from softmax_core.tables.splits import find_set_column
 
 

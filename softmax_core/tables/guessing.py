@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from softmax_core.datasets.pictures import picture_side, square_side
 from softmax_core.tables.columns import (
     as_features,
     categories,
@@ -19,7 +20,6 @@ from softmax_core.tables.errors import TableError
 from softmax_core.tables.labels import Spellings, label_texts, stored_spellings
 from softmax_core.tables.limits import MAX_CLASSES
 from softmax_core.tables.numerals import GAPS
-from softmax_core.tables.pictures import picture_side, square_side
 from softmax_core.tables.splits import find_set_column
 
 LABEL_NAME = re.compile(

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from softmax_lab.data.columns import Columned
     from softmax_lab.data.tables import Upload
 
+LARGEST_VALUE = 1e30  # of a feature: its cube, squared, still fits a float
 STORED: dict[str, "Columned"] = {}  # by `data`. A published page brings its tables along
 
 

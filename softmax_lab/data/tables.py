@@ -22,11 +22,9 @@ from softmax_core.tables import (
     read_table,
 )
 from softmax_lab.data.columns import Columned, Columns
-from softmax_lab.data.sources import Refusal
+from softmax_lab.data.sources import LARGEST_VALUE, Refusal
 from softmax_lab.settings import Settings
 from softmax_lab.text import Text
-
-LARGEST_VALUE = 1e30  # its cube, squared, still fits a float
 
 
 class Table(Columned):

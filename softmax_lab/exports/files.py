@@ -10,7 +10,7 @@ from softmax_core.datasets import Split
 from softmax_core.runs import Run
 from softmax_lab.exports.notebook import notebook
 from softmax_lab.exports.numbers import data_csv, history_csv, weights_csv
-from softmax_lab.exports.page import html_page
+from softmax_lab.exports.page import html_page, settings_in_words
 from softmax_lab.scene.names import namer
 from softmax_lab.scene.request import Request
 from softmax_lab.scene.stage import Stage
@@ -23,12 +23,9 @@ def file_message(name: str, content: bytes) -> Scene:
 
 
 def recording(stage: Stage, request: Request) -> Iterator[Scene | None]:
-    scene: Scene = {}
-    whole = replace(request, view=replace(request.view, stage="answer"), drawing=False)
-    for parts in stage.slices(whole):
-        scene |= parts or {}
-        yield None
-    yield file_message("softmax-run.html", html_page(scene, request))
+    answered = replace(request, view=replace(request.view, stage="answer"), drawing=False)
+    scene = yield from stage.whole(answered)
+    yield file_message("softmax-run.html", html_page(scene, request, settings_in_words(request)))
 
 
 def file_of_run(stage: Stage, request: Request, kind: str) -> Iterator[Scene | None]:

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from html import escape
 from pathlib import Path
 from string import Template
@@ -45,7 +45,7 @@ def page_of(request: Request, data: object, modules: Mapping[str, bytes], **part
     ).encode()
 
 
-def settings_in_words(request: Request) -> str:
+def settings_in_words(request: Request, unsaid: Container[str] = ()) -> str:
     """Those that all the runs share. A race's maps name the rest."""
     runs, t = [vars(entry.settings) for entry in request.entries], Text(request.view.lang)
     always = {"data", "optimizer", "steps", *["lr"] * (runs[0]["optimizer"] != "newton")}
@@ -53,18 +53,19 @@ def settings_in_words(request: Request) -> str:
     return " · ".join(
         described(key, value, t)
         for key, value in runs[0].items()
-        if all(run[key] == value for run in runs)
+        if key not in unsaid
+        and all(run[key] == value for run in runs)
         and (key in always or (value != getattr(Settings, key) and key not in TABLE_CHOICES))
     )
 
 
-def html_page(scene: Scene, request: Request) -> bytes:
+def html_page(scene: Scene, request: Request, caption: str) -> bytes:
     cue = Cue(action="wait" if request.slide and request.slide.question else "auto")
     return page_of(
         request,
         scene | {"cue": cue._asdict()},
         scripts(),
-        body=f'<div id="player"></div><small>{escape(settings_in_words(request))}</small>',
+        body=f'<div id="player"></div><small>{escape(caption)}</small>',
         plotly=f"<script>{scripts()[PLOTLY].decode()}</script>",
         entry="standalone.js",
     )

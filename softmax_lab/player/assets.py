@@ -28,11 +28,14 @@ def scripts() -> dict[str, bytes]:
 
 
 def without_unused_charts(plotly: bytes) -> bytes:
-    """plotly.js spends most of its start on setting up maps, 3D and forty other kinds of chart.
+    """Three quarters of plotly.js, and most of its start, go on maps, 3D and forty other charts.
 
-    Scatter is built in, and bar and heatmap are among the first three that it registers. That is
-    known of the bundle that was tested; any other is served as it is.
+    Scatter is built in, and bar and heatmap are among the first three that it registers. Their
+    modules come before those of all the rest. That is known of the bundle that was tested; any
+    other is served as it is.
     """
     if hashlib.sha256(plotly).hexdigest() != TESTED_PLOTLY:
         return plotly
-    return re.sub(rb"(\.register\(\[(?:[\w$]+\(\),){3})[\w$(),]+\]", rb"\1]", plotly)
+    first_unused, entry = plotly.index(b"var vj=K("), plotly.index(b"var VSr=K(")
+    three_kinds = rb"(\.register\(\[(?:[\w$]+\(\),){3})[\w$(),]+\]"
+    return plotly[:first_unused] + re.sub(three_kinds, rb"\1]", plotly[entry:])

@@ -42,9 +42,9 @@ class Shelf:
 
 class Experiment:
     def __init__(self, entry: Entry, shelf: Shelf) -> None:
-        self.settings, self.data, self._stop = entry
+        self.settings, self.data, self._stop, self._snapshots, given, self.title = entry
         self._shelf = shelf
-        self._run = shelf.run(self.data, entry.recipe)
+        self._run = given or shelf.run(self.data, entry.recipe)
         self.findings = shelf.findings(self._run)
         self.landscape: Scene | None = None  # it depends on the runs beside this one
 
@@ -61,10 +61,12 @@ class Experiment:
     @property
     def run(self) -> Run:
         """Another visitor may be taking a stopped run further, so that is a copy."""
-        return self._run.until(self._stop) if self._stop is not None and self.stopped else self._run
+        run = self._run.until(self._stop) if self._stop is not None and self.stopped else self._run
+        return run.thinned(self._snapshots) if self._snapshots and not self.computing else run
 
     def begin(self, seconds: float) -> None:
-        self._run.advance(seconds)
+        if self._run.can_advance:
+            self._run.advance(seconds)
 
     def training(self) -> Iterator[None]:
         while self.computing:

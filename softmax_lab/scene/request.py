@@ -4,10 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from softmax_core.diagnosis import BUDGET
-from softmax_core.runs import Recipe
+from softmax_core.runs import Recipe, Run
 from softmax_lab.course.slides import Slide
 from softmax_lab.data.sources import Data, Refusal
 from softmax_lab.settings import LETTERS, Settings, View
+
+FEWEST_SHOWN = 12  # snapshots
 
 
 class Entry(NamedTuple):
@@ -16,10 +18,15 @@ class Entry(NamedTuple):
     settings: Settings
     data: Data
     stop: int | None = None  # the step at which the user has stopped it
+    snapshots: int | None = None  # the most to show, where a file has little room
+    run: Run | None = None  # one that the host has trained itself
+    title: str = ""  # in a race, in place of the settings that set it apart
 
     @property
     def recipe(self) -> Recipe:
         """What really runs: the settings, without what does not apply to this data."""
+        if self.run:
+            return self.run.recipe
         recipe, train = self.settings.recipe, self.data.split.train
         if train.is_wide:
             recipe = replace(recipe, degree=1, start=())
@@ -46,6 +53,7 @@ class Request:
     cue: Cue = field(default_factory=Cue)
     drawing: bool = False
     slide: Slide | None = None
+    remark: str = ""  # in place of the diagnosis, for runs that are not of our making
 
     @property
     def focus(self) -> int:
@@ -54,6 +62,12 @@ class Request:
         if self.view.focus and (clicked := LETTERS.index(self.view.focus)) < len(shown):
             return clicked
         return shown.index(self.settings) if self.settings in shown else len(shown) - 1
+
+    def lighter(self, weights: int) -> "Request":
+        """The same with fewer snapshots, which hold about this many weights in all."""
+        each = sum(entry.recipe.weight_count(entry.data.split.train) for entry in self.entries)
+        most = max(FEWEST_SHOWN, weights // max(each, 1))
+        return replace(self, entries=tuple(e._replace(snapshots=most) for e in self.entries))
 
 
 def admitted(settings: Settings, data: Data) -> tuple[Entry, Refusal | None]:

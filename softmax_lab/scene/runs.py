@@ -20,6 +20,7 @@ MOST_EXACT = 200  # weights; more are sent to seven digits
 def chart_parts(experiments: list[Experiment], request: Request) -> Scene:
     view, t = request.view, Text(request.view.lang)
     titles = run_titles([replace(e.settings, degree=e.run.recipe.degree) for e in experiments], t)
+    titles = [e.title or title for e, title in zip(experiments, titles, strict=True)]
     runs = [
         {"title": title, "colour": colour, **_run_part(experiment, view)}
         for experiment, title, colour in zip(experiments, titles, RUN_COLOURS, strict=False)

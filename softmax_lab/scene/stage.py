@@ -12,6 +12,7 @@ from functools import partial
 from time import perf_counter
 
 from softmax_core.diagnosis import diagnosing, racing_rates
+from softmax_core.runs.references import Work, drain
 from softmax_lab.scene import pacing, references
 from softmax_lab.scene.by_hand import weighed
 from softmax_lab.scene.experiment import Experiment, Shelf
@@ -66,6 +67,12 @@ class Stage:
                 yield None
         yield news()
 
+    def whole(self, request: Request) -> Work[Scene]:
+        """All the slices in one, for a host that can wait."""
+        experiments = self.take_up(request)
+        yield from _work(request, experiments)
+        return _still_parts(request, experiments) | _growing_parts(request, experiments)
+
     def race(self, request: Request) -> Iterator[Scene | None]:
         """Find three rates for the run of the controls. The player sends them back as an event."""
         (experiment,) = (one for one in self.take_up(request) if one.settings == request.settings)
@@ -79,8 +86,7 @@ class Stage:
 
 
 def whole_scene(request: Request) -> Scene:
-    """All the slices at once, for a host that can wait."""
-    return {key: part for one in Stage().slices(request) if one for key, part in one.items()}
+    return drain(Stage().whole(request))
 
 
 def in_turns(*works: Iterator[None]) -> Iterator[None]:

@@ -18,7 +18,7 @@ def diagnosed(request: Request) -> int | None:
     if slide and (view.stage != "answer" or request.settings == slide.settings):
         return None
     refused = not request.entries or request.entries[request.focus].settings.steps == 0
-    return None if refused else request.focus
+    return None if refused or request.remark else request.focus
 
 
 def words_part(experiments: list[Experiment], request: Request) -> Scene:
@@ -30,6 +30,8 @@ def words_part(experiments: list[Experiment], request: Request) -> Scene:
         words["progress"] = {"share": done / total, "text": t("run.computing", done=done, of=total)}
     if (index := diagnosed(request)) is not None:
         words |= _verdict(experiments, index, view, t)
+    elif request.remark:
+        words["verdict"] = request.remark
     if view.page == "playground" and view.refs and experiments:
         about = (references.sentence(experiments[request.focus], key, t) for key in view.refs)
         words["hint"] = " ".join(about)

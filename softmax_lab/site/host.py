@@ -45,6 +45,11 @@ class Host:
     def _race(self) -> None:
         self._jobs["race"] = self.stage.race(self.visit.request)
 
+    def _catching_up(self) -> Iterator[Scene | None]:
+        """Compute what the recording shows. A single file's lacks steps, and is replaced."""
+        scene = yield from self.stage.whole(self.visit.request)
+        yield None if self._ticked is None else scene
+
     def obey(self, event: Event) -> None:
         visit = self.visit
         if event["type"] == "open":
@@ -88,7 +93,7 @@ class Host:
         self.obey(event)
         page, request = self.page(), self.visit.request
         if event.get("playing"):
-            self._jobs["scene"] = (None for _ in self.stage.slices(request))
+            self._jobs["scene"] = self._catching_up()
         elif request != before or event["type"] == "open":
             self._jobs["scene"] = self.stage.slices(request)
         return json.dumps({"page": page, "heard": event["serial"]})

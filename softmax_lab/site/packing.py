@@ -20,7 +20,13 @@ from softmax_lab.site.host import BAGGAGE, Baggage
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-LEFT_BEHIND = {"ui", "exports", "tables", "home"}  # packages that the browser cannot use
+LEFT_BEHIND = {
+    "ui",
+    "notebook",
+    "exports",
+    "tables",
+    "home",
+}  # packages that the browser cannot use
 NOTICES = f"""This page carries the following, each under its own licence.
 
 Pyodide {runtime.PYODIDE}, unchanged: Mozilla Public License 2.0, https://mozilla.org/MPL/2.0/.

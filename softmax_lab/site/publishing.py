@@ -22,6 +22,7 @@ HERE = Path(__file__).parent
 FILES = "lab-files"  # the one folder that publishing replaces
 FILE_NAME = "softmax-lab.html"
 SNIPPET = f'<iframe src="{FILE_NAME}" sandbox="allow-scripts" width="100%" height="640"></iframe>'
+OPENING_WEIGHTS = 100_000  # in a single file's recording, which plays until its Python is ready
 SHARED = 4000  # characters of a scene's part; a longer one gets a file, which recordings share
 
 
@@ -82,15 +83,12 @@ def single_file(
     stage: Stage, request: Request, link: str, baggage: Baggage, page: dict[str, Any]
 ) -> Iterator[Scene | None]:
     """Work for the app's worker, like any other export."""
-    scene: Scene = {}
-    for parts in stage.slices(request):
-        scene |= parts or {}
-        yield None
+    scene = yield from stage.whole(request.lighter(OPENING_WEIGHTS))
     files = {"font": data_url(assets.FONT, "font/woff2") if request.slide else ""}
     for name, content in packing.runtime_files(baggage):
         files[name] = data_url(content, "application/gzip")
         yield None
-    opening = {"page": page, "scene": scene | {"cue": request.cue._asdict()}}
+    opening = {"page": page, "scene": scene}
     texts = f"To embed this page: {SNIPPET}\n\n{packing.notices()}"
     more = f"<template>{escape(texts, quote=False)}</template>"
     yield file_message(FILE_NAME, _page(request, files, more, link=link, opening=opening))

@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 from urllib.parse import urlencode
 
+from softmax_core.runs.references import drain
 from softmax_lab.course.reading import served_course
 from softmax_lab.settings.link import NUMBERED
 from softmax_lab.settings.query import query_of
@@ -47,8 +48,7 @@ def recording(host: Host, link: str) -> dict[str, Any]:
     host.visit.open_link(link)
     host.visit.playback.occasion = (), ()  # as on opening the page
     page = host.page() | {"link": None}
-    slices = filter(None, host.stage.slices(host.visit.request))
-    scene = {key: part for one in slices for key, part in one.items()}
+    scene = drain(host.stage.whole(host.visit.request))
     return {"page": page, "scene": scene | {"cue": scene["cue"] | {"id": ""}}}
 
 

@@ -71,6 +71,11 @@ export class Transport {
     this.#speed.onchange = () => (timeline.speed = Number(this.#speed.value));
   }
 
+  /** Whether there is a test set. */
+  get #tested() {
+    return !Number.isNaN(this.player.runs[0]?.series("test_loss")[0]);
+  }
+
   /** Take in a new scene. */
   update() {
     const { text, pace, runs, by, figure } = this.player.scene;
@@ -91,7 +96,7 @@ export class Transport {
     label(this.#speed, pace.calm ? text.speed : text.speed_limited);
     SPEEDS.forEach((speed, i) => (this.#speed.options[i].disabled = !pace.calm && speed > 1));
     for (const { key, name, root } of this.#readouts) {
-      write(name, text[key === "step" ? by : `${key}_readout`]);
+      write(name, text[key === "step" ? by : `${key}_${this.#tested ? "readout" : "alone"}`]);
       // Each map of a race has its own numbers.
       root.hidden = key === "step" ? !runs.length : runs.length !== 1;
     }
@@ -106,8 +111,8 @@ export class Transport {
       runs.some((run) => run.hand)
         ? scene.text.by_hand
         : fill(scene.text.of, { step: count(moment.clock), steps: count(timeline.end) }),
-      `${figures.loss} / ${figures.test_loss}`,
-      `${figures.accuracy} / ${figures.test_accuracy}`,
+      this.#tested ? `${figures.loss} / ${figures.test_loss}` : `${figures.loss}`,
+      this.#tested ? `${figures.accuracy} / ${figures.test_accuracy}` : `${figures.accuracy}`,
     ];
     this.#readouts.forEach(({ value }, i) => write(value, values[i]));
     this.#slider.valueAsNumber =
