@@ -1,9 +1,9 @@
-"""python -m benchmarks [core] [tables] [page] [site] [classroom] [uploads] [diagnosis]"""
+"""python -m benchmarks [core|tables|page|site|notebook|classroom|uploads|diagnosis]…"""
 
 import importlib
 import sys
 
-PARTS = ("core", "tables", "page", "site", "classroom", "uploads", "diagnosis")
+PARTS = ("core", "tables", "page", "site", "notebook", "classroom", "uploads", "diagnosis")
 
 chosen, sys.argv[1:] = sys.argv[1:] or PARTS, []
 if not set(chosen) <= set(PARTS):

@@ -63,8 +63,16 @@ def serve(*command: str, port: int = 0, cwd: Path = ROOT) -> Iterator[Server]:
     port = port or free_port()
     command = command or streamlit("app.py")
     flags = ["--server.port", str(port), "--server.headless", "true"]
+    with running([*command, *flags], port, cwd) as server:
+        yield server
+
+
+@contextmanager
+def running(command: list[str], port: int, cwd: Path, **variables: str) -> Iterator[Server]:
+    """Start a server, wait until it answers, and end it with the block."""
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
-        process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=output, stderr=output)
+        env = os.environ | variables
+        process = subprocess.Popen(command, cwd=cwd, env=env, stdout=output, stderr=output)
         try:
             deadline = time.monotonic() + 90
             while not _listening(port):

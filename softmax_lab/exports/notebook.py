@@ -4,7 +4,6 @@ Users' text goes into code cells only, as string literals: never into Markdown o
 """
 
 import base64
-import json
 import math
 import zlib
 from collections.abc import Iterable
@@ -14,11 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softmax_core.runs import Run
+from softmax_lab.exports.cells import code_cell, ipynb, markdown_cell
 from softmax_lab.exports.excerpts import IMPORTS, excerpts
 from softmax_lab.scene.style import COLOURS, SYMBOLS, plain
 from softmax_lab.text import Text
-
-Cell = dict[str, Any]
 
 MOST_POINTS_DRAWN = 3000
 
@@ -134,6 +132,28 @@ for name, row, colour in zip(class_names, weights, colours):
 figure.update_layout(xaxis_type="category", template="plotly_white")
 figure.show()"""
 
+WATCH = """\
+try:
+    from softmax_lab import watch
+except ImportError:
+    player = print({missing!r})
+else:
+    player = watch(
+        X_train{shape},
+        y_train,{test}
+        history=[position.weights.T for position in path],
+        class_names={data.class_names!r},
+        feature_names={data.feature_names!r},
+        bias=objective.bias,
+        l2=objective.l2,
+        reduction=options["reduction"],
+        loss="{recipe.loss}",
+        degree={recipe.degree},
+        standardise={recipe.standardise},
+        lang="{lang}",
+    )
+player"""
+
 
 def notebook(run: Run, t: Text) -> bytes:
     """The .ipynb file. A run that was stopped is repeated up to its last snapshot."""
@@ -144,28 +164,19 @@ def notebook(run: Run, t: Text) -> bytes:
         _weights(run, t) if run.data.train.is_wide else _picture(run, t),
     ]
     core = excerpts("\n".join(code for _, code in sections))
+    sections.append((t("notebook.watch"), _watching(run, t)))
 
-    cells = [_markdown(t("notebook.title", step=run.last_step))]
-    cells.append(_code(core.pop(IMPORTS) + OWN_IMPORTS))
-    parts = [(t(f"notebook.{module}"), _code(source)) for module, source in core.items()]
+    cells = [markdown_cell(t("notebook.title", step=run.last_step))]
+    cells.append(code_cell(core.pop(IMPORTS) + OWN_IMPORTS))
+    parts = [(t(f"notebook.{module}"), code_cell(source)) for module, source in core.items()]
     train, test = run.data
     about_data = t("notebook.data", train=len(train.y), test=len(test.y))
     # The model and the loss hold for any data; all that follows them works on this data.
-    parts.insert(2, (about_data, _code(_data(run), jupyter={"source_hidden": True})))
-    parts += ((words, _code(code)) for words, code in sections)
+    parts.insert(2, (about_data, code_cell(_data(run), jupyter={"source_hidden": True})))
+    parts += ((words, code_cell(code)) for words, code in sections)
     for words, cell in parts:
-        cells += _markdown(words), cell
-
-    document = {
-        "cells": [{"id": f"cell-{index}", **cell} for index, cell in enumerate(cells)],
-        "metadata": {
-            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
-            "language_info": {"name": "python"},
-        },
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(document, ensure_ascii=False, indent=1).encode()
+        cells += markdown_cell(words), cell
+    return ipynb(cells)
 
 
 def _data(run: Run) -> str:
@@ -252,15 +263,14 @@ def _weights(run: Run, t: Text) -> tuple[str, str]:
     return t("notebook.bars"), code
 
 
+def _watching(run: Run, t: Text) -> str:
+    data, side = run.data.train, run.data.train.picture_side
+    shape = f".reshape(-1, {side}, {side})" if side else ""
+    test = f"\n        test=(X_test{shape}, y_test)," if len(run.data.test.y) else ""
+    words = {"missing": t("notebook.no_watch"), "lang": t.lang}
+    return WATCH.format(data=data, recipe=run.recipe, shape=shape, test=test, **words)
+
+
 def _chart_texts(names: Iterable[str]) -> list[str]:
     """Jupyter has MathJax, so there plotly also reads $…$ as a formula."""
     return [plain(name).replace("$", "&#36;") for name in names]
-
-
-def _markdown(source: str) -> Cell:
-    return {"cell_type": "markdown", "metadata": {}, "source": source}
-
-
-def _code(source: str, **metadata: Any) -> Cell:
-    unrun: Cell = {"execution_count": None, "outputs": []}
-    return {"cell_type": "code", "metadata": metadata, "source": source, **unrun}

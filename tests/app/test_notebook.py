@@ -10,6 +10,7 @@ from itertools import product, takewhile
 
 import nbformat
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from numpy.testing import assert_allclose
 
@@ -17,7 +18,9 @@ from softmax_core.datasets import THREE_POINTS, Layout, Split, stratified_split
 from softmax_core.losses import LOSSES
 from softmax_core.runs import Recipe, Run
 from softmax_core.training import OPTIMIZERS
+from softmax_lab.data.sources import load_data
 from softmax_lab.exports.notebook import notebook
+from softmax_lab.settings import Settings
 from softmax_lab.text import Text
 from softmax_lab.text.notation import shown_losses
 
@@ -127,7 +130,9 @@ def reports(tmp_path_factory):
 def test_the_notebook_repeats_the_run(name, reports):
     run, report = RUNS[name], reports[name]
     assert_allclose(report["weights"], run.weights[-1], rtol=1e-9, atol=1e-12)
-    assert float(report["printed"].split()[-1]) <= 1e-9 * np.abs(run.weights[-1]).max()
+    assert (
+        float(report["printed"].splitlines()[0].split()[-1]) <= 1e-9 * np.abs(run.weights[-1]).max()
+    )
     train_curve, *test_curves = report["curves"]
     ours, theirs = np.array(train_curve, float), run.losses[: run.last_step + 1]
     if name == "few losses":
@@ -140,6 +145,19 @@ def test_the_notebook_repeats_the_run(name, reports):
     assert_allclose([curve[-1] for curve in test_curves], test_loss[~np.isnan(test_loss)])
 
 
+@pytest.mark.parametrize("name", [*RUNS, "digits"])
+def test_with_the_package_it_ends_by_replaying_the_run(name, monkeypatch):
+    run = RUNS.get(name) or trained(load_data(Settings("digits")).split, standardise=True)
+    monkeypatch.setattr(go.Figure, "show", lambda _: None)
+    scope = {"__name__": "__main__"}
+    exec("\n".join(sources(run, "code")), scope)
+    replay, kept = scope["player"].run, run.steps[-1:]
+    assert replay.data.train.class_names == run.data.train.class_names
+    assert_allclose(replay.losses[kept], run.losses[kept])
+    assert_allclose(replay.curves.test_loss[-1], run.curves.test_loss[-1])
+    assert scope["player"]._repr_html_().startswith("<iframe")
+
+
 def test_users_text_stays_text(reports):
     shown = [*reports["awkward names"]["names"], reports["awkward names"]["x_title"]]
     assert [html.unescape(text) for text in shown] == [*AWKWARD, AWKWARD[1]]
@@ -150,7 +168,7 @@ def test_users_text_stays_text(reports):
 def test_of_many_points_a_sample_is_drawn_and_said_to_be(reports):
     assert reports["default"]["points"] == 300
     assert reports["many points"]["points"] == 12 * 600 / 3
-    assert "One training point in 3" in sources(RUNS["many points"], "markdown")[-1]
+    assert "One training point in 3" in sources(RUNS["many points"], "markdown")[-2]
 
 
 def test_only_the_source_that_the_run_needs_is_shown():
