@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html import escape
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -43,6 +44,10 @@ class Check:
     def __repr__(self) -> str:
         return f"{'✓' if self.ok else '✗'} {self.message}"
 
+    def _repr_html_(self) -> str:
+        """Not every notebook wraps a long line of plain text."""
+        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+
 
 @without_our_frames
 def check_gradient(gradient: Gradient, *, reduction: str = "mean", lang: str = "en") -> Check:
@@ -55,7 +60,7 @@ def check_gradient(gradient: Gradient, *, reduction: str = "mean", lang: str = "
     cases = [_case(*sizes, reduction) for sizes in SIZES]
 
     def failed(*slips: str, **details: Any) -> Check:
-        return Check(False, " ".join(t(f"check.{slip}", **details) for slip in slips), slips)
+        return Check(False, "\n".join(t(f"check.{slip}", **details) for slip in slips), slips)
 
     results, shape_slips = [], dict[str, None]()
     for W, X, Y, _ in cases:

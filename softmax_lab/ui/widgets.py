@@ -26,7 +26,13 @@ def holding(
     if shown != labels or state.get(f"{name}-{number}", value) != value:
         number += 1
     state[f"widget {name}"], key = (number, labels), f"{name}-{number}"
-    return {"key": key, "on_change": lambda: apply(state[key])}
+
+    def heard() -> None:
+        nonlocal value
+        if state[key] != value:  # once a widget has gone, Streamlit takes its old value for news
+            apply(value := state[key])
+
+    return {"key": key, "on_change": heard}
 
 
 def slider(session: Session, name: str, disabled: bool = False) -> None:
@@ -113,7 +119,9 @@ def button(session: Session, key: str, action: Callable[[], None], **look: Any) 
     st.button(label, key=key.replace(".", "-"), on_click=action, **look)
 
 
-def file_input(label: str, types: Sequence[str], receive: Callable[[str, bytes], None]) -> None:
+def file_input(
+    label: str, types: Sequence[str], receive: Callable[[str, bytes], None], **look: Any
+) -> None:
     """An uploader that is emptied after each file, so that it never lists one that has gone."""
     key = f"file-{types[0]}-{st.session_state.setdefault('files', 0)}"
 
@@ -124,7 +132,7 @@ def file_input(label: str, types: Sequence[str], receive: Callable[[str, bytes],
             context.uploaded_file_mgr.remove_session_files(context.session_id)  # or it keeps a copy
             receive(file.name, file.getvalue())
 
-    st.file_uploader(label, types, key=key, on_change=take)
+    st.file_uploader(label, types, key=key, on_change=take, **look)
 
 
 def folded(session: Session, name: str, contents: Callable[[Session], None]) -> None:

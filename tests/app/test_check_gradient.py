@@ -1,3 +1,4 @@
+import html
 import math
 import traceback
 
@@ -87,6 +88,7 @@ def test_the_slip_is_named_in_both_languages(name):
     english, chinese = (check_gradient(WRONG[name], lang=lang) for lang in ("en", "zh"))
     assert not english and english.ok is False
     assert english.slips == chinese.slips == tuple(name.split(" #")[0].split())
+    assert str(english) in html.unescape(english._repr_html_())
     assert "。" in str(chinese) and "。" not in str(english)
 
 

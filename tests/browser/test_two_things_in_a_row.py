@@ -143,10 +143,25 @@ def test_the_slide_and_the_playground_both_outlast_a_reload(lab):
     for page, shown in ("Playground", "P(y=5)"), ("Course", "Why not regress on the labels?"):
         lab.settle()
         lab.page.reload()
-        lab.page.wait_for_selector("[data-chart=map0] .main-svg")
-        lab.settle()
         lab.button(page).click()
         expect(lab.page.get_by_text(shown).first).to_be_visible()
+
+
+def test_a_late_message_does_not_work_the_controls_of_the_page_before(lab):
+    """Every message to Streamlit repeats the values of all the widgets that were on screen."""
+    lab.page.add_init_script("""const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (data) {
+            if (typeof data !== "string") window.repeat ??= () => send.call(this, data);
+            send.call(this, data);
+        };""")
+    lab.open("slide=regress&playground=classes%3D5").settle()
+    lab.page.evaluate("window.repeat = null")
+    lab.button("Playground").click()
+    expect(lab.chart("heatmaps")).to_contain_text("P(y=5)")
+    link = lab.link
+    lab.page.evaluate("repeat()")
+    lab.page.wait_for_timeout(1000)
+    assert lab.link == link
 
 
 def test_a_spots_class_follows_the_map_that_was_clicked(lab):

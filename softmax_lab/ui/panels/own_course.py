@@ -18,7 +18,7 @@ WORDS = "title", "question", "answer"
 
 
 def show_course_file(session: Session) -> None:
-    file_input(session.t("course.file"), ["toml"], partial(_open, session))
+    file_input(session.t("course.file"), ["toml"], partial(_open, session), max_upload_size=1)
     _show_outcome(session)
     if session.own_course:
         held = holding("own", session.view.own, partial(_show_own, session))
