@@ -3,10 +3,12 @@
 import html
 import re
 from itertools import pairwise
-from typing import Any
-from xml.etree.ElementTree import Element
+from typing import TYPE_CHECKING, Any
 
 from softmax_lab.course.slides import Markup
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 # As in pandoc, "$5 to $10" is no formula.
 SPECIAL = re.compile(r"\$(?=\S)([^$]*[^\s$])\$(?!\d)|\{([a-z][a-z0-9_]*)\}")
@@ -45,7 +47,7 @@ def _mended(latex: str) -> str:
     return re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}", latex.replace(":=", r"\coloneq "))
 
 
-def _tree(element: Element) -> list[Any]:
+def _tree(element: "Element") -> list[Any]:
     text = html.unescape(element.text or "")
     if element.tag not in TAGS:
         raise ValueError(f"a formula cannot hold <{element.tag}>")

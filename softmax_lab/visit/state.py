@@ -1,6 +1,6 @@
 """Settings and View are the URL; the rest is what a link cannot or need not hold."""
 
-import uuid
+import os
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -32,7 +32,7 @@ class Playback:
 
     def start(self, action: str, clock: float | None = 0) -> None:
         """This cue holds for whatever is shown next."""
-        self.cue = Cue(uuid.uuid4().hex, action, clock)
+        self.cue = Cue(os.urandom(16).hex(), action, clock)
         self.pause: Pause | None = None
         self.occasion = None
 

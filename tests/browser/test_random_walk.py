@@ -53,10 +53,13 @@ SCREEN = """() => {
         inView: all(".lab:not([hidden]) .lab-map .lab-chart").map(inView),
         step: lab?.querySelector(".lab-step b").textContent,
         loss: lab?.querySelector(".lab-loss b").textContent,
-        sliders: all("[data-testid=stSlider] input").map((e) => [e.ariaLabel, e.ariaValueText]),
-        menus: all("input[role=combobox]").map((e) => [e.ariaLabel, e.value]),
+        sliders: all(":is([data-testid=stSlider], .site-control) [type=range]")
+            .map((e) => [e.ariaLabel, e.ariaValueText]),
+        menus: all("input[role=combobox], .site-control select")
+            .map((e) => [e.ariaLabel, e.selectedOptions?.[0].text ?? e.value]),
         chosen: all("button[aria-checked=true], button[aria-pressed=true]").map((e) => e.innerText),
-        offered: all("[class*=st-key-panel-] button").map((e) => e.innerText),
+        offered: all(":is([class*=st-key-panel-], [data-name=panel]) button")
+            .map((e) => e.innerText),
         files: all(".lab-file").map((e) => e.textContent),
         drawing: Boolean(document.querySelector(".lab-drawing")),
     };
@@ -167,6 +170,22 @@ class Walker:
         self.page.wait_for_timeout(300)
         return file.name
 
+    def export(self):
+        if self.click("[class*=st-key-export-] button"):
+            self.page.wait_for_selector("[role=menuitem]", timeout=1000)
+            name = self.click("[role=menuitem]:not(:has-text('GIF'))")  # that takes seconds
+            self.lab.settle()
+            self.click("[role=dialog] :is(.stButton, .stButtonGroup) button")
+            self.page.keyboard.press("Escape")
+            return name
+
+    def add_slide(self):
+        if self.click(".st-key-slide-maker button"):
+            self.page.locator(".st-key-slide-title input").fill("Mine", timeout=2000)
+            self.click(".stFormSubmitButton button")
+            self.lab.settle()
+            self.page.keyboard.press("Escape")
+
     def back(self):
         if self.page.evaluate("navigation.canGoBack"):
             self.page.evaluate("history.back()")
@@ -179,14 +198,18 @@ class Walker:
         self.lab.open(self.dice.choice(STARTS))
 
     def act(self):
-        (action,) = self.dice.choices(list(WEIGHTS), list(WEIGHTS.values()))
+        weights = WEIGHTS[type(self)]
+        action = getattr(self, self.dice.choices(list(weights), list(weights.values()))[0])
         with suppress(PlaywrightTimeout):  # the control has gone, or is covered by an open menu
-            return action.__name__, action(self)
+            return action.__name__, action()
         self.page.keyboard.press("Escape")
         return action.__name__, "timed out"
 
     def check(self):
         screen, (settings, view, _) = self.page.evaluate(SCREEN), read_link(self.lab.link)
+        if "own" in self.lab.query:  # its slides are the walk's own, and not known here
+            assert screen["faults"] == [] and all(screen["inView"])
+            return
         t, values = Text(view.lang), vars(settings) | vars(view)
         assert screen["faults"] == [] and screen["lang"] == view.lang
         names = [name for name in FIELDS if name in t.section("control")]
@@ -241,12 +264,41 @@ class Walker:
             assert loss == pytest.approx(expected, rel=0.01, abs=0.006 if view.present else 1e-4)
 
 
+class SiteWalker(Walker):
+    def slide(self):
+        if slider := self.one_of(".site-control [type=range]"):
+            slider.press(self.dice.choice(["ArrowLeft", "ArrowRight"]), timeout=2000)
+            return slider.get_attribute("aria-label")
+
+    def choose(self):
+        if menu := self.one_of(".site-control select"):
+            index = self.dice.randrange(menu.locator("option").count())
+            return menu.select_option(index=index, timeout=2000)
+
+    def site_button(self):
+        return self.click(
+            ":is(button.site-control, .site-control :is(button, [type=checkbox])):enabled"
+        )
+
+    def reload(self):
+        self.page.reload()
+        self.page.keyboard.press("PageDown")  # before Python has started
+        self.lab.ready()
+
+    def start_afresh(self):
+        self.lab.open(self.dice.choice(STARTS), wait_for="#bar").ready()
+
+
+EVERYWHERE = {
+    "slide": 10, "choose": 10, "fold": 6, "key": 5, "player_button": 6, "click_chart": 7,
+    "drag_chart": 5, "drag_handle": 8, "back": 8, "reload": 2, "start_afresh": 3,
+}  # fmt: skip
 WEIGHTS = {
-    Walker.slide: 10, Walker.choose: 10, Walker.switch: 4, Walker.fold: 6, Walker.panel: 10,
-    Walker.sidebar_button: 6, Walker.bar_button: 8, Walker.compare: 10, Walker.key: 5,
-    Walker.player_button: 6, Walker.click_chart: 7, Walker.drag_chart: 5, Walker.draw: 5,
-    Walker.drag_handle: 8,
-    Walker.send_file: 4, Walker.back: 8, Walker.reload: 2, Walker.start_afresh: 3,
+    Walker: EVERYWHERE | {
+        "switch": 4, "panel": 10, "sidebar_button": 6, "bar_button": 8, "compare": 10, "draw": 5,
+        "send_file": 4, "export": 4, "add_slide": 2,
+    },
+    SiteWalker: EVERYWHERE | {"site_button": 35},
 }  # fmt: skip
 STARTS = [
     "",
@@ -267,8 +319,16 @@ def trained(settings, upload):
         return Run(entry.data.split, entry.recipe).advance()
 
 
-def test_a_random_walk_keeps_controls_url_and_screen_agreeing(lab):
-    walker, trail = Walker(lab.open(), SEED), []
+def test_a_random_walk_through_the_app(lab):
+    walk(Walker(lab.open(), SEED))
+
+
+def test_a_random_walk_through_the_published_site(new_lab, site):
+    walk(SiteWalker(new_lab(site).open().ready(), SEED))
+
+
+def walk(walker):
+    lab, trail = walker.lab, []
     for _ in range(ACTIONS):
         trail.append((lab.link, *walker.act()))
         for patience in 0, 300, 1000, 3000, None:  # a fault is a disagreement that lasts

@@ -169,6 +169,20 @@ def test_one_file_trains_from_disk_and_in_a_sandbox(lab, new_lab, site, tmp_path
         ends_as_on_the_server(frame, "data=penguins&steps=100&lr=0.05")
 
 
+def test_a_file_of_the_digits_is_small_and_gets_every_step_from_its_python(
+    lab, new_lab, site, tmp_path
+):
+    open_form(lab.open("data=digits&panel=errors", wait_for=".lab-matrix"))
+    file = shutil.copy(lab.download(lab.button("Save the page")), tmp_path / FILE_NAME)
+    assert file.stat().st_size < 16e6
+    saved = new_lab(file.as_uri(), offline=True)
+    saved.page.add_init_script(LISTEN)
+    saved.open(wait_for=".lab-matrix").ready().page.wait_for_function("sent.histories")
+    saved.to_end()
+    saved.page.keyboard.press("ArrowLeft")
+    expect(saved.page.locator(".lab-step b")).to_have_text("999 of 1,000")
+
+
 def test_a_file_of_an_upload_says_so_first_and_trains_on_it(lab, new_lab, site, tmp_path):
     lab.open("data=upload&steps=50", wait_for=".lab-notice").upload("marks.csv", table())
     lab.nudge("Learning rate")
