@@ -50,9 +50,10 @@ SEEDS = count(1)
 # Counts the display's frames in which `read` gives something new, over four seconds.
 COUNT_FRAMES = """(read) => new Promise((done) => {
     const [look, start] = [new Function(`return ${read}`), performance.now()];
-    let [seen, frames] = [look(), 0];
+    let [seen, frames, counted] = [look(), 0, 0];
     const frame = (now) => {
-        if (look() && look() !== seen) [seen, frames] = [look(), frames + 1];
+        if (now !== counted && look() && look() !== seen)
+            [seen, frames, counted] = [look(), frames + 1, now];
         if (now - start < 4000) requestAnimationFrame(frame);
         else done((1000 * frames) / (now - start));
     };

@@ -90,6 +90,8 @@ class Recipe:
         for name, (is_valid, wanted) in RULES.items():
             if not is_valid(value := getattr(self, name)):
                 raise ValueError(f"{name} must be {wanted}, not {value!r}.")
+            if isinstance(value, np.generic):  # as from np.logspace; it compares like an array
+                vars(self)[name] = value.item()
         vars(self)["changes"] = tuple(map(tuple, self.changes))  # a list would not hash
 
     @property

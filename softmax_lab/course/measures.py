@@ -42,8 +42,7 @@ def _kept_step(run: Run, share: float) -> str:
 
 
 def _probabilities(view: View) -> str:
-    scores = (np.array(view.scores) + SHIFT * view.shift) / view.temperature
-    return ", ".join(f"{p:.3f}" for p in softmax(scores))
+    return ", ".join(f"{p:.3f}" for p in softmax(np.array(view.tempered_scores)))
 
 
 OF_THE_VIEW: dict[str, Callable[[View], str]] = {

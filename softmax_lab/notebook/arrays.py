@@ -1,6 +1,6 @@
 """From whatever a student has, be it arrays, lists or pandas, to a training set and a test set."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -65,7 +65,7 @@ def _features(X: Any, name: str, t: Text) -> tuple[Floats, int]:
         raise ValueError(t("watch.ragged", name=name)) from None
     side = cells.shape[1] if cells.ndim == 3 and cells.shape[1] == cells.shape[2] > 1 else 0
     if not cells.size or not (side or cells.ndim in (1, 2)):
-        raise ValueError(t("watch.table", name=name, shape=cells.shape))
+        raise ValueError(t("watch.table", name=name, kind=type(X).__name__, shape=cells.shape))
     cells = cells.reshape(len(cells), -1)
     if (values := _as_numbers(cells)) is not None:
         return values, side
@@ -91,7 +91,8 @@ def _labels(y: Any, name: str, rows: int, t: Text) -> list[Any]:
         raise ValueError(t("watch.labels", name=name, rows=rows, shape=cells.shape))
     labels = [one.item() if isinstance(one, np.generic) else one for one in cells.ravel()]
     for row, label in enumerate(labels):
-        if label is None or (label == label) is not True:  # NaN is unlike itself, and pd.NA unsure
+        # NaN is unlike itself, and pd.NA is unsure.
+        if label is None or not isinstance(label, Hashable) or (label == label) is not True:
             raise ValueError(t("watch.no_label", name=name, row=row))
     return labels
 

@@ -11,13 +11,13 @@ import numpy as np
 from softmax_core.model import Floats, as_inputs
 from softmax_core.objective import Objective
 from softmax_core.runs import Recipe
+from softmax_lab.course.worked_examples import finite_differences
 from softmax_lab.notebook.calling import Gradient, as_matrix, call, without_our_frames, words_in
 from softmax_lab.text import Text
 from softmax_lab.text.notation import number
 
 # Samples, features and classes. No two sizes of a case are equal, so no axis can pass for another.
 SIZES = (7, 2, 4), (11, 4, 2), (9, 4, 3)
-NUDGE = 1e-5
 TOLERANCE = 1e-3  # of the largest entry: room for single precision, and for an ε in a division
 LARGE = 1000  # added to every score
 MOST_LISTED = 5
@@ -90,12 +90,8 @@ def _case(samples: int, features: int, classes: int, reduction: str) -> Case:
     inputs = as_inputs(random.normal(size=(samples, features)), bias=True)
     labels = random.permutation(samples) % classes
     objective = Objective(inputs, labels, classes, reduction=reduction)
-    weights, slopes = random.normal(0, 0.7, (classes, features + 1)), objective.zeros()
-    for entry in np.ndindex(weights.shape):
-        nudge = objective.zeros()
-        nudge[entry] = NUDGE
-        above, below = objective.at(weights + nudge), objective.at(weights - nudge)
-        slopes[entry] = (above.loss - below.loss) / (2 * NUDGE)
+    weights = random.normal(0, 0.7, (classes, features + 1))
+    slopes = finite_differences(lambda nudged: objective.at(nudged).loss, weights)
     return Case(weights.T, inputs.T, objective.targets.T, slopes.T)
 
 

@@ -96,7 +96,7 @@ def line_fit_figure(learning_rate: float, t: Text) -> tuple[Figure, bool]:
 def probabilities_figure(view: View, names: list[str], hidden: bool, t: Text) -> Figure:
     """Scores on the left; on the right their probabilities, or with two classes the sigmoid."""
     scores, shift = np.array(view.scores), SHIFT * view.shift
-    probabilities = np.empty(0) if hidden else softmax((scores + shift) / view.temperature)
+    probabilities = np.empty(0) if hidden else softmax(np.array(view.tempered_scores))
     names = names[: len(scores)]
 
     def bars(heights: Floats, decimals: int, base: float, **options: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from functools import partial
 from time import perf_counter
 
 from softmax_core.diagnosis import diagnosing, racing_rates
-from softmax_core.runs.references import Work, drain
+from softmax_core.runs.references import Work
 from softmax_lab.scene import pacing, references
 from softmax_lab.scene.by_hand import weighed
 from softmax_lab.scene.experiment import Experiment, Shelf
@@ -83,10 +83,6 @@ class Stage:
     def weigh(self, index: int, hand: list[float]) -> Iterator[Scene]:
         for experiment in self._experiments[index : index + 1]:
             yield {"weighed": weighed(experiment.run, hand, len(self._experiments) > 1)}
-
-
-def whole_scene(request: Request) -> Scene:
-    return drain(Stage().whole(request))
 
 
 def in_turns(*works: Iterator[None]) -> Iterator[None]:

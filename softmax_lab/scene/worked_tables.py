@@ -11,7 +11,7 @@ from softmax_lab.course.slides import Slide
 from softmax_lab.course.worked_examples import Sample, finite_differences, follow_sample
 from softmax_lab.scene.experiment import Experiment
 from softmax_lab.scene.style import Scene
-from softmax_lab.settings import SHIFT, View
+from softmax_lab.settings import View
 from softmax_lab.text import Text
 from softmax_lab.text.notation import exact, number
 
@@ -63,7 +63,7 @@ def _table(
 
 
 def _softmax(view: View, t: Text) -> Scene:
-    scores = (np.array(view.scores) + SHIFT * view.shift) / view.temperature
+    scores = np.array(view.tempered_scores)
     shift = scores.max() if view.shift else 0  # else they would overflow
     columns = {"z" if view.temperature == 1 else "z / T": scores}
     if shift:

@@ -171,6 +171,11 @@ class View:
     def scores(self) -> tuple[float, ...]:
         return (self.z1, self.z2) if self.two_classes else (self.z1, self.z2, self.z3)
 
+    @property
+    def tempered_scores(self) -> list[float]:
+        """What softmax is given: the scores, shifted, over the temperature."""
+        return [(z + SHIFT * self.shift) / self.temperature for z in self.scores]
+
 
 FIELDS: dict[str, Kind] = {
     field.name: kind

@@ -5,8 +5,10 @@ import base64
 import numpy as np
 
 from softmax_core.runs import Run
+from softmax_core.runs.references import drain
 from softmax_lab.data.sources import load_data
 from softmax_lab.scene.request import Entry, Request
+from softmax_lab.scene.stage import Stage
 from softmax_lab.settings.link import read_link
 
 
@@ -24,3 +26,7 @@ def request_of(link, stop=None, upload=None, **fields):
 
 def unpacked(packed):
     return np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
+
+
+def whole_scene(request):
+    return drain(Stage().whole(request))

@@ -9,12 +9,11 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from softmax_lab.scene.stage import whole_scene
 from softmax_lab.settings import Spot, View, options
 from softmax_lab.settings.link import write_link
 
 from .random_settings import random_settings
-from .scenes import unpacked
+from .scenes import unpacked, whole_scene
 
 PAGE = "from softmax_lab.ui.shell import show_page\nshow_page()"
 

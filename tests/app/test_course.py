@@ -17,11 +17,10 @@ from softmax_lab.course.worked_examples import noisy_line, two_class_curve
 from softmax_lab.data.sources import load_data
 from softmax_lab.scene.diagrams import pulls_on
 from softmax_lab.scene.request import Entry, Request
-from softmax_lab.scene.stage import whole_scene
 from softmax_lab.settings import Settings
 from softmax_lab.settings.link import read_link
 
-from .scenes import run_of
+from .scenes import run_of, whole_scene
 
 COURSE = built_in_course()
 

@@ -27,12 +27,11 @@ from softmax_lab.exports.notebook import notebook
 from softmax_lab.exports.numbers import data_csv, weights_csv
 from softmax_lab.scene.names import run_titles
 from softmax_lab.scene.request import admitted
-from softmax_lab.scene.stage import whole_scene
 from softmax_lab.settings import ALL, Settings, View
 from softmax_lab.settings.link import read_link, write_link
 from softmax_lab.text import LANGUAGES, Text
 
-from .scenes import request_of
+from .scenes import request_of, whole_scene
 
 REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "data" / "reference"
 PAGE = "from softmax_lab.ui.shell import show_page\nshow_page()"

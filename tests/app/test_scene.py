@@ -13,23 +13,24 @@ from benchmarks.tables import pictures_csv
 from softmax_lab.data.tables import Upload
 from softmax_lab.scene.names import run_titles, shortened
 from softmax_lab.scene.request import Cue
-from softmax_lab.scene.stage import Stage, whole_scene
+from softmax_lab.scene.stage import Stage
 from softmax_lab.settings import Settings
 from softmax_lab.settings.link import read_link
 from softmax_lab.text import Text
 
-from .scenes import request_of, run_of, unpacked
+from .scenes import request_of, run_of, unpacked, whole_scene
 
 NUMPY_ALONE = """
 import sys
+from softmax_core.runs.references import drain
 from softmax_lab.data.sources import load_data
 from softmax_lab.scene.request import Entry, Request
-from softmax_lab.scene.stage import whole_scene
+from softmax_lab.scene.stage import Stage
 from softmax_lab.settings.link import read_link
 
 for link in "lr=3&panel=errors&refs=optimum~best", "data=moons&lang=zh&panel=point&point=1":
     settings, view, _ = read_link(link)
-    scene = whole_scene(Request((Entry(settings, load_data(settings)),), view, settings))
+    scene = drain(Stage().whole(Request((Entry(settings, load_data(settings)),), view, settings)))
     assert scene["words"]["verdict"] and scene["panel"]
 print(*{name.split(".")[0] for name, one in sys.modules.items() if getattr(one, "__spec__", 0)})
 """

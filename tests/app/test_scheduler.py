@@ -13,14 +13,14 @@ import pytest
 
 from softmax_lab.data.tables import Upload
 from softmax_lab.scene.experiment import Shelf
-from softmax_lab.scene.stage import Stage, whole_scene
+from softmax_lab.scene.stage import Stage
 from softmax_lab.scene.style import packed
 from softmax_lab.settings import options
 from softmax_lab.ui import scheduler
 from softmax_lab.ui.parcels import Parcel, growth
 from softmax_lab.ui.worker import Order, serve
 
-from .scenes import request_of, run_of, unpacked
+from .scenes import request_of, run_of, unpacked, whole_scene
 
 CSV = b"a,b,kind\n" + b"".join(b"%d.5,%d,%c\n" % (i % 7, i % 5, 120 + i % 2) for i in range(40))
 LONG = "points=10000&steps=30000"

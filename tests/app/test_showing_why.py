@@ -5,11 +5,11 @@ import pytest
 from scipy.special import log_softmax, softmax
 
 from softmax_core.runs import Recipe, Run
-from softmax_lab.scene.stage import Stage, whole_scene
+from softmax_lab.scene.stage import Stage
 from softmax_lab.settings import Settings
 from softmax_lab.settings.link import read_link
 
-from .scenes import request_of, run_of, unpacked
+from .scenes import request_of, run_of, unpacked, whole_scene
 
 RACE = "spread=1.2&steps=300&lr=3&pin1=lr%3D0.003&pin2=lr%3D0.3"
 

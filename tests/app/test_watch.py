@@ -84,6 +84,14 @@ def test_any_container_and_any_labels_give_the_same_run(features, labels, names)
     assert_array_equal(run.weights, watch(X, y, steps=20).run.weights)
 
 
+def test_a_rate_may_come_from_numpy():
+    runs = [watch(X, y, lr=lr, steps=np.int64(5)).run for lr in np.logspace(-2, -1, 2)]
+    assert [run["title"] for run in scene_of(watch(runs))["runs"]] == [
+        "A · α = 0.01",
+        "B · α = 0.1",
+    ]
+
+
 def test_the_picture_is_the_map_the_wheel_or_the_weight_images():
     def first(*data):
         return scene_of(watch(*data, steps=5))["runs"][0]
@@ -221,11 +229,12 @@ REFUSED = {
     "'tall' in row 4": lambda: watch(with_cell("tall"), y),
     "1e\\+200 in row 4": lambda: watch(with_cell(1e200), y),
     "differ in length": lambda: watch([[1, 2], [3]], [0, 1]),
-    "X has shape \\(0,\\)": lambda: watch([], []),
+    "\\(list\\) has shape \\(0,\\)": lambda: watch([], []),
     "each of the 60 samples": lambda: watch(X, y[1:]),
     "Y.argmax": lambda: watch(X, TARGETS),
     "no label in row 1": lambda: watch(X[:3], ["a", np.nan, "b"]),
     "no label in row 2": lambda: watch(X[:3], pd.Series(["a", "b", pd.NA], dtype="string")),
+    "no label in row 0": lambda: watch(X[:2], [[1], [2, 3]]),
     "this data has 1": lambda: watch(X, 0 * y),
     "this data has 60": lambda: watch(X, X[:, 0]),
     "y_test has the label 3": lambda: watch(X, y, test=(X, y + 1)),

@@ -280,6 +280,11 @@ class SiteWalker(Walker):
             ":is(button.site-control, .site-control :is(button, [type=checkbox])):enabled"
         )
 
+    def back(self):
+        super().back()
+        self.page.wait_for_timeout(300)  # it may lead to another document
+        self.lab.ready()
+
     def reload(self):
         self.page.reload()
         self.page.keyboard.press("PageDown")  # before Python has started

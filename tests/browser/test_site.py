@@ -87,6 +87,16 @@ def test_the_opening_run_plays_at_once_and_a_change_waits_for_python(new_lab, si
     expect(lab.chart("heatmaps")).not_to_contain_text("P(y=4)")
 
 
+def test_a_link_with_no_recording_shows_no_other_runs_controls_meanwhile(new_lab, site):
+    lab = new_lab(site)
+    lab.page.add_init_script(HOLD)
+    lab.open("classes=5&lang=zh", wait_for="#notices p")
+    expect(lab.page.locator("#notices")).to_contain_text("正在")
+    expect(lab.page.locator(".site-control")).to_have_count(0)
+    lab.page.evaluate("release()")
+    expect(lab.ready().slider("类别")).to_have_attribute("aria-valuetext", "5")
+
+
 def test_races_panels_remedies_and_stopping_work_with_no_server(new_lab, site):
     lab = new_lab(site).open().ready()
     lab.button("Compare").click()

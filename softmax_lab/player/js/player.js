@@ -126,6 +126,8 @@ export class Player {
       this.#frame = 0;
       if (this.#filming || !this.root.isConnected) return;
       const { timeline } = this;
+      // With two players on one page, Chromium calls each twice a frame.
+      if (timeline.playing && time === this.#lastTime) return this.repaint();
       if (time < this.#heldUntil) {
         this.#lastTime = 0;
         return this.repaint();

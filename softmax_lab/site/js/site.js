@@ -51,14 +51,21 @@ function fileOf(link) {
   return index?.[keys.toString()];
 }
 
+/** @param {string} link @returns {Promise<Recording | undefined>} */
+async function recordingOf(link) {
+  const file = fileOf(link);
+  return !index || !link ? opening : file && (await (await unpacked(file)).json());
+}
+
 /** @param {string} link @param {boolean} [goesOn] with the run that is playing */
 async function showRecording(link, goesOn = false) {
-  const file = fileOf(link);
-  /** @type {Recording | undefined} */
-  const found = !index || !link ? opening : file && (await (await unpacked(file)).json());
-  query = link;
-  recording = found || undefined;
-  if (!found) return draw(page);
+  const found = await recordingOf(link);
+  [query, recording] = [link, found];
+  if (!found) {
+    // Only Python knows this link's controls. Until then, a notice in its language stands alone.
+    const plain = await recordingOf(`lang=${new URLSearchParams(link).get("lang")}`);
+    return draw({ ...(plain ?? opening).page, places: {} });
+  }
   const parts = Object.entries(found.shared ?? {}).map(async ([key, url]) => [
     key,
     await (await unpacked(url)).json(),
