@@ -3,7 +3,7 @@ import { between } from "./arrays.js";
 import { Chart } from "./chart.js";
 import { element, label } from "./dom.js";
 import { widthOf } from "./fitting.js";
-import { dot, endLabels } from "./labels.js";
+import { dot, endLabels, stroke } from "./labels.js";
 import { count, number, percent } from "./words.js";
 
 /**
@@ -124,7 +124,7 @@ export class Curves extends Chart {
       const multiples = end <= 100 ? [1, 2, 5] : [1];
       const ticks = [
         0,
-        ...[1, 10, 100, 1e3, 1e4, 1e5].flatMap((power) => multiples.map((m) => m * power)),
+        ...[1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((power) => multiples.map((m) => m * power)),
       ];
       Object.assign(layout.xaxis, {
         tickvals: ticks.map(this.#place),
@@ -220,18 +220,9 @@ export class Curves extends Chart {
    */
   #level(pen, area, top, name, dash) {
     const { ink, size, font } = this.player.theme;
-    Object.assign(pen, {
-      strokeStyle: ink,
-      fillStyle: ink,
-      lineWidth: 1.5,
-      font: `${size}px ${font}`,
-    });
-    pen.setLineDash(dash);
-    pen.beginPath();
-    pen.moveTo(area.left, top);
-    pen.lineTo(area.left + area.width, top);
-    pen.stroke();
-    pen.setLineDash([]);
+    const ends = [area.left, area.left + area.width].map((x) => [x, top]);
+    stroke(pen, ends, ink, 1.5, dash);
+    Object.assign(pen, { fillStyle: ink, font: `${size}px ${font}` });
     const [words, left] = top < area.top ? [`↑ ${name}`, area.width / 2] : [name, size / 2];
     pen.fillText(words, area.left + left, Math.max(top - size / 3, area.top + size));
   }

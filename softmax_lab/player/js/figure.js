@@ -1,5 +1,6 @@
 import { clipTo, toPixels } from "./area.js";
 import { Chart } from "./chart.js";
+import { dot, stroke } from "./labels.js";
 import { margins } from "./theme.js";
 
 /** A slide's special figure: charts, side by side. If it has frames, the timeline's step picks one. */
@@ -54,17 +55,11 @@ export class FigureChart extends Chart {
       const area = this.area(subplot);
       pen.save();
       clipTo(pen, area);
-      Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: theme.size / 5 });
       for (const line of lines) {
         const pixels = line.map(([x, y]) => toPixels(area, x, y));
-        pen.beginPath();
-        for (const [left, top] of pixels) pen.lineTo(left, top);
-        pen.stroke();
-        for (const [left, top] of subplot ? pixels : []) {
-          pen.beginPath();
-          pen.arc(left, top, theme.size / 4, 0, 2 * Math.PI);
-          pen.fill();
-        }
+        stroke(pen, pixels, colour, theme.size / 5);
+        for (const pixel of subplot ? pixels : [])
+          dot(pen, pixel, theme.size / 4.7, colour, colour);
       }
       pen.restore();
     }
