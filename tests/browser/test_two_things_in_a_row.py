@@ -245,3 +245,12 @@ def test_after_a_slider_is_dragged_the_arrow_keys_step(lab):
     lab.page.keyboard.press("ArrowRight")
     lab.until("lab.clock == 1")
     assert lab.query["lr"] == rate
+
+
+def test_a_map_can_begin_while_the_pen_is_in_hand(lab):
+    lab.open().unfold("Draw")
+    lab.button("Add").click()
+    lab.choose("Data", "Your own file")
+    expect(lab.chart()).to_have_count(0)
+    lab.choose("Data", "Blobs")
+    expect(lab.chart().locator(".point").first).to_be_visible()

@@ -30,7 +30,8 @@ export class MapChart extends RunChart {
   segments = [];
   /** @type {{key: string, run: import("./run.js").Run, arrows: Arrows} | undefined} */
   #arrows;
-  #axes = { key: "", layout: /** @type {Figure["layout"]} */ (null) };
+  /** @type {{key: string, layout: Figure["layout"]} | undefined} */
+  #axes;
 
   /** @param {import("./player.js").Player} player @param {number} index of its run */
   constructor(player, index) {
@@ -90,7 +91,7 @@ export class MapChart extends RunChart {
     const map = /** @type {Figure} */ (scene.map);
     const { data, layout } = structuredClone(map);
     // A point drawn near the edge must not move the map from under the pointer.
-    if (!drawing || this.#axes.key !== scene.dataKey)
+    if (!drawing || this.#axes?.key !== scene.dataKey)
       this.#axes = { key: scene.dataKey, layout: map.layout };
     for (const axis of ["xaxis", "yaxis"]) layout[axis].range = [...this.#axes.layout[axis].range];
     this.applyZoom(layout);
