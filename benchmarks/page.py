@@ -198,7 +198,7 @@ def answers(lab: Lab, query: str) -> Iterator[tuple[str, float]]:
         lab.button("Export").click()
         lab.settle()
         start = time.perf_counter()
-        lab.download(lab.page.get_by_role("menuitem", name=name))
+        lab.download(lab.page.get_by_role("menuitem", name=name).first)
         yield name, 1000 * (time.perf_counter() - start)
 
 

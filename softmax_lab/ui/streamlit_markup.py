@@ -16,6 +16,7 @@ SELECTORS = {
     "sidebar-opener": "[data-testid=stExpandSidebarButton]",
     "row": "[data-testid=stHorizontalBlock]",
     "column": "[data-testid=stVerticalBlock]",
+    "wrapper": "[data-testid=stLayoutWrapper]",
     "html": "[data-testid=stHtml]",
     "markdown": "[data-testid=stMarkdownContainer]",
     "label": "[data-testid=stWidgetLabel]",

@@ -12,9 +12,15 @@ export function element(tag, className = "", ...children) {
   return made;
 }
 
-/** Writing the same text again would still cost a layout. @param {Node} node @param {string} text */
+/**
+ * Writing the same text again would still cost a layout. A new text node would have the browser
+ * check every `:has()` of the page, so the old one is changed.
+ * @param {Node} node @param {string} text
+ */
 export function write(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  const { firstChild, lastChild } = node;
+  (firstChild instanceof Text && firstChild === lastChild ? firstChild : node).textContent = text;
 }
 
 /** @param {HTMLElement} control @param {string} name */
