@@ -111,6 +111,6 @@ def test_the_solved_lab_ends_with_the_digits_playing(ran):
     notebook = ran(content=lab_notebook("zh", solved=True))
     expect(notebook.page.get_by_text("测试集准确率： 9")).to_be_visible()
     player = notebook.player(3)
-    expect(player.locator("[data-chart=weights]")).to_be_visible()
+    expect(player.locator(".lab-wheel")).to_be_visible()
     player.get_by_role("slider").fill("10000")
     expect(player.locator(".lab-step b")).to_have_text("1,000 / 1,000")
